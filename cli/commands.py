@@ -1,80 +1,18 @@
-"""The commands and their options."""
+"""The commands that work on stored games and forecasts, and start no Prefect server."""
 
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
 
-from cyclopts import App, Parameter
+from cyclopts import Parameter
 from cyclopts.validators import Number
 
 from seedline.cli import arguments, displays
-from seedline.cli.output import OutputFormat, print_dicts, print_rows
+from seedline.cli.app import Context, Format, League, Model, RandomSeed, Season, Simulations, app
+from seedline.cli.output import print_dicts, print_rows
+from seedline.models.errors import SeedlineError
 from seedline.models.fit import model_named
 from seedline.tasks import reading
-from seedline.tasks.console import tell
-from seedline.tasks.settings import MOST_RANDOM_SEED, MOST_SIMULATIONS, data_folder, load_settings
-from seedline.tasks.workspace import Workspace
 from seedline.warehouse import catalog
-
-FORECAST_SIMULATIONS = 100_000
-
-Context = Annotated[Workspace, Parameter(parse=False)]
-League = Annotated[
-    str, Parameter(help="nhl, nba, nfl, mlb, epl, laliga, seriea, bundesliga, ligue1, brasileirao, or your own.")
-]
-Format = Annotated[OutputFormat, Parameter(name="--format", help="How to print the rows.")]
-Season = Annotated[str | None, Parameter(help="The season, as 2017 or 2017-18.")]
-Model = Annotated[str | None, Parameter(help="The model. Default: market-basic.")]
-Simulations = Annotated[
-    int | None, Parameter(help="Seasons to simulate for each date.", validator=Number(gte=1, lte=MOST_SIMULATIONS))
-]
-RandomSeed = Annotated[
-    int | None, Parameter(help="Seeds the fit and the simulation.", validator=Number(gte=0, lte=MOST_RANDOM_SEED))
-]
-
-app = App(
-    name="seedline",
-    help="Team strengths and playoff odds from betting markets, in Parquet and DuckDB on your own disk.",
-    version=lambda: version("seedline"),
-    default_parameter=Parameter(negative=()),
-    help_format="plaintext",
-    result_action="return_value",
-    exit_on_error=False,
-    print_error=False,
-)
-app.meta.suppress_keyboard_interrupt = False
-
-
-@app.meta.default
-def launch(
-    *tokens: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
-    warehouse: Annotated[Path | None, Parameter(help="The warehouse's folder; also SEEDLINE_WAREHOUSE.")] = None,
-    config: Annotated[Path | None, Parameter(help="The settings file; also SEEDLINE_CONFIG.")] = None,
-) -> None:
-    command, bound, context = app.parse_args(tokens)
-    if not context:
-        command(*bound.args, **bound.kwargs)
-        return
-
-    workspace = Workspace(load_settings(config, warehouse), tell)
-    workspace.warehouse.mend_catalog()
-    command(*bound.args, **bound.kwargs, workspace=workspace)
-
-
-@app.command
-def demo(*, output: Format = "table", workspace: Context) -> None:
-    """Invent half a season, run the real flow on it, and print the odds. Needs no data and no network."""
-    from seedline.flows.server import prefect_api
-
-    folder = data_folder() / "demo"
-    tell("The demo's schedule, scores and odds are simulated. Its first run also compiles the model and the simulator.")
-    with prefect_api():
-        from seedline.flows.demo import DEMO_LEAGUE
-        from seedline.flows.demo import demo as demo_flow
-
-        demo_flow(folder, workspace.settings.file)
-    show(DEMO_LEAGUE, output=output, workspace=Workspace(workspace.settings.model_copy(update={"warehouse": folder})))
-    tell(f"All of this is simulated. To query it: seedline sql 'FROM latest_outlook' --warehouse '{folder}'")
 
 
 @app.command(name="import")
@@ -108,45 +46,6 @@ def import_(
 
 
 @app.command
-def backfill(
-    league: League,
-    /,
-    *,
-    seasons: str,
-    every: Literal["week", "day"] = "week",
-    model: Model = None,
-    simulations: Simulations = None,
-    random_seed: RandomSeed = None,
-    games_only: bool = False,
-    offline: bool = False,
-    output: Format = "table",
-    workspace: Context,
-) -> None:
-    """Forecast every past Monday, or day, of some seasons as it looked then, through Prefect.
-
-    Args:
-        seasons: One season, a range such as 2015-2019, or a list with commas.
-        every: Mondays, or every day.
-        games_only: Skip the season simulation.
-        offline: Use stored games only.
-    """
-    from seedline.flows.server import prefect_api
-    from seedline.tasks.calendar import backfill_seasons
-
-    # Checked here too, so that a mistake does not wait for a server to start.
-    model = model_named(model)
-    years = backfill_seasons(workspace, league, arguments.seasons(seasons), every)
-    if not offline:
-        tell("This version has no feeds, so the backfill uses stored games only, as with --offline.")
-    with prefect_api():
-        from seedline.flows.backfill import backfill as backfill_flow
-
-        where = {"warehouse": workspace.warehouse.root, "config": workspace.settings.file}
-        summary = backfill_flow(league, years, every, model, simulations, games_only, random_seed, **where)
-    print_dicts(summary, output)
-
-
-@app.command
 def forecast(
     league: League,
     /,
@@ -164,13 +63,14 @@ def forecast(
     Args:
         as_of: A finished day in the league's time zone, such as 2018-04-08.
     """
-    from seedline.tasks.forecasting import Forecasts
+    from seedline.tasks.forecasting import SIMULATIONS, Forecasts
+    from seedline.tasks.runs import Run
     from seedline.tasks.seasons import season_on
 
     day = arguments.day(as_of)
     stored = season_on(workspace, workspace.league(league), day, arguments.season(season) if season else None)
-    count = simulations or workspace.settings.simulations or FORECAST_SIMULATIONS
-    forecasts = Forecasts(workspace, stored, "forecast", model, count, random_seed)
+    count = simulations or workspace.settings.simulations or SIMULATIONS
+    forecasts = Forecasts(workspace, stored, Run("forecast", stored.league.name), model, count, random_seed)
     forecasts.add(day)
     forecasts.publish()
     show(league, as_of=as_of, model=model, output=output, workspace=workspace)
@@ -269,3 +169,40 @@ def matchup(
         displays.print_matchup(row, span)
     else:
         print_dicts([row], output)
+
+
+@app.command
+def status(*leagues: str, output: Format = "table", workspace: Context) -> None:
+    """Freshness, coverage, the last run and fit diagnostics. Fails if a league is stale or its last run failed.
+
+    Args:
+        leagues: Default: those that are followed, or else all that are stored.
+    """
+    from seedline.tasks.status import HEALTHY, statuses
+
+    rows = statuses(workspace, leagues)
+    print_dicts(
+        [{name: row[name] for name in row if name != "problem"} for row in rows] if output == "table" else rows, output
+    )
+    if problems := [
+        f"{row['league']} ({row['state']}): {row['problem']}" for row in rows if row["state"] not in HEALTHY
+    ]:
+        raise SeedlineError("\n".join(problems))
+
+
+@app.command
+def runs(
+    *leagues: str,
+    last: Annotated[int, Parameter(validator=Number(gte=1))] = 20,
+    output: Format = "table",
+    workspace: Context,
+) -> None:
+    """The latest runs, newest first, with the cause of each failure.
+
+    Args:
+        leagues: Default: all.
+        last: How many.
+    """
+    from seedline.tasks.status import recent_runs
+
+    print_rows(*recent_runs(workspace, leagues, last), output)

@@ -23,7 +23,7 @@ def main() -> None:
 def run(arguments: list[str]) -> int:
     from cyclopts import CycloptsError
 
-    from seedline.cli.commands import app
+    from seedline.cli.pipeline import app  # with every command registered
     from seedline.models.errors import SeedlineError
     from seedline.tasks.console import tell
 

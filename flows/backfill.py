@@ -4,12 +4,15 @@ from pathlib import Path
 
 from prefect import flow
 
-from seedline.models.errors import SeedlineError, some
+from seedline.models.errors import PartlyFailedError, SeedlineError, some
 from seedline.tasks import steps
 from seedline.tasks.calendar import Every, backfill_seasons, past_dates
-from seedline.tasks.console import tell, track
+from seedline.tasks.console import track
+from seedline.tasks.feeds.client import Client
 from seedline.tasks.forecasting import Forecasts
-from seedline.tasks.seasons import load_season
+from seedline.tasks.ingesting import WITHOUT_FEEDS, Ingester
+from seedline.tasks.runs import Run
+from seedline.tasks.seasons import load_season, price_coverage
 from seedline.tasks.settings import load_settings
 from seedline.tasks.workspace import Workspace
 
@@ -25,31 +28,45 @@ def backfill(
     simulations: int | None = None,
     games_only: bool = False,
     random_seed: int | None = None,
+    offline: bool = False,
     warehouse: Path | None = None,
     config: Path | None = None,
 ) -> list[dict]:
-    """Each season is one commit. A date that cannot be forecast is left out, and fails the flow at its end."""
+    """Each season is one commit. What cannot be fetched or forecast is left out, and fails the flow at its end."""
     settings = load_settings(config, warehouse)
-    workspace, failures = Workspace(settings, tell), []
+    workspace, failures = Workspace(settings, steps.tell_and_log), list[str]()
     summary: list[dict] = []
     count = None if games_only else simulations or settings.simulations or SIMULATIONS
-    for year in backfill_seasons(workspace, league, seasons, every):
+    if not offline:
+        seasons, failures = _fetch(workspace, league, seasons)
+    for year in backfill_seasons(workspace, league, seasons, every) if seasons or not failures else ():
         season = load_season(workspace, workspace.league(league), year)
-        forecasts = Forecasts(workspace, season, "backfill", model, count, random_seed)
+        forecasts = Forecasts(workspace, season, Run("backfill", season.league.name), model, count, random_seed)
         for as_of in track(past_dates(season, every), season.title):
             try:
                 steps.forecast_date(forecasts, as_of)
             except SeedlineError as error:
                 forecasts.failures[as_of] = error
-                failures.append(f"{as_of}: {error}")
         steps.publish(forecasts)
-        summary.append(
-            forecasts.where
-            | {"model": forecasts.model, "dates": len(forecasts.digests), "run_id": forecasts.run.run_id}
+        failures += [some((f"{day}: {error}" for day, error in forecasts.failures.items()), 3, "\n")] * bool(
+            forecasts.failures
         )
+        done = {"model": forecasts.model, "dates": len(forecasts.digests), "run_id": forecasts.run.run_id}
+        summary.append(forecasts.where | price_coverage(season) | done)
     if failures:
         published = sum(row["dates"] for row in summary)
-        raise SeedlineError(
-            f"{len(failures)} dates could not be forecast; {published} were published.\n" + some(failures, 3, "\n")
+        raise PartlyFailedError(
+            "\n".join([f"The backfill failed in part; {published} dates were published.", *failures]), summary
         )
     return summary
+
+
+def _fetch(workspace: Workspace, league: str, seasons: list[int]) -> tuple[list[int], list[str]]:
+    """The seasons that came whole, and why the others did not."""
+    with Client(workspace.settings) as client:
+        ingester = Ingester(workspace, client)
+        faults = {year: steps.fetch_season(ingester, league, year) for year in seasons}
+    failures = [f"{league} {year}: {' '.join(causes)}" for year, causes in faults.items() if causes]
+    return [year for year in seasons if not faults[year]], failures + [WITHOUT_FEEDS] * (
+        client.is_cut_off and bool(failures)
+    )

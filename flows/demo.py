@@ -14,4 +14,4 @@ from seedline.tasks.workspace import Workspace
 @flow(name="demo")
 def demo(warehouse: Path, config: Path | None = None) -> None:
     steps.import_games(Workspace(load_settings(config, warehouse)), steps.generate_season(warehouse))
-    backfill(DEMO_LEAGUE, [DEMO_SEASON], warehouse=warehouse, config=config)
+    backfill(DEMO_LEAGUE, [DEMO_SEASON], offline=True, warehouse=warehouse, config=config)

@@ -1,39 +1,43 @@
-"""Prefect's temporary server, tied to the life of the command.
+"""A local Prefect server, tied to the life of the command.
 
-Prefect stops that server from an exit handler, which a TERM or KILL skips. So a helper process owns the server,
-and stops it when its standard input closes, which happens however the command ends.
+Prefect stops its temporary server from an exit handler, which a TERM or KILL skips. So a helper process owns the
+server, and stops it when its standard input closes, which happens however the command ends.
 """
 
+import os
+import socket
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from seedline.models.errors import SeedlineError
 
 
 @contextmanager
-def prefect_api() -> Iterator[None]:
-    """Flows in this block use the user's Prefect API if one is set, and otherwise a temporary server."""
+def prefect_api(port: int | None = None) -> Iterator[str]:
+    """Flows in this block use the user's Prefect API if one is set, and otherwise a server of our own. Yields its URL.
+
+    With a `port`, that is a whole server with a scheduler and pages, and otherwise Prefect's temporary one.
+    """
     from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 
-    if get_current_settings().api.url:
+    if url := get_current_settings().api.url:
         _check_reachable()
-        yield
+        yield url
         return
     # In a session of its own, so that a signal to the command's group leaves it alive to clean up.
-    command = [sys.executable, "-P", "-m", __name__]
+    command = [sys.executable, "-P", "-m", __name__, *([str(port)] if port else [])]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as helper:
         url = helper.stdout.readline().strip() if helper.stdout else ""
         if not url.startswith("http"):
-            raise SeedlineError(
-                f"Prefect's temporary server did not start: {url} Check PREFECT_HOME, or set PREFECT_API_URL."
-            )
+            raise SeedlineError(f"Prefect's server did not start: {url} Check PREFECT_HOME, or set PREFECT_API_URL.")
         with temporary_settings({PREFECT_API_URL: url}):
             try:
-                yield
+                yield url
             finally:
                 _flush()
 
@@ -58,12 +62,44 @@ def _flush() -> None:
     EventsWorker.drain_all()
 
 
-def _serve() -> None:
+@contextmanager
+def _whole_server(port: int) -> Iterator[str]:
+    import httpx
+
+    url = f"http://127.0.0.1:{port}/api"
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        raise RuntimeError(f"port {port} cannot be used ({error.strerror}); choose another with --port.") from None
+    command = [sys.executable, "-P", "-m", "prefect", "server", "start", "--host", "127.0.0.1", "--port", str(port)]
+    # With the URL set, Prefect does not offer to save it in the user's profile.
+    environment = os.environ | {"PREFECT_API_URL": url}
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, env=environment) as server:
+        try:
+            while server.poll() is None:
+                with suppress(httpx.HTTPError):
+                    httpx.get(f"{url}/health", trust_env=False).raise_for_status()
+                    break
+                time.sleep(0.25)
+            else:
+                raise RuntimeError(f"it exited with status {server.returncode}.")
+            yield url
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def _temporary_server() -> Iterator[str]:
     from prefect.server.api.server import SubprocessASGIServer
 
+    with SubprocessASGIServer() as server:
+        yield server.api_url
+
+
+def _serve(port: str | None = None) -> None:
     try:
-        with SubprocessASGIServer() as server:
-            print(server.api_url, flush=True)
+        with _whole_server(int(port)) if port else _temporary_server() as url:
+            print(url, flush=True)
             sys.stdin.read()
     except BrokenPipeError:
         pass
@@ -72,4 +108,4 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(*sys.argv[1:])

@@ -1,6 +1,6 @@
 """Failures that a user can mend. Each message names the cause and the remedy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -14,6 +14,14 @@ class NotConvergedError(SeedlineError):
 
 class MissingDataError(SeedlineError):
     """There are no games, or no odds, to work from."""
+
+
+class PartlyFailedError(SeedlineError):
+    """Some of a run's leagues or dates failed. `summary` says how each part fared."""
+
+    def __init__(self, message: str, summary: Sequence[dict] = ()) -> None:
+        super().__init__(message)
+        self.summary = summary
 
 
 def some(items: Iterable[str], most: int = 8, separator: str = "; ") -> str:

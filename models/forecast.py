@@ -35,8 +35,11 @@ class Situation:
         for each in set(stage.tolist()):
             pairs = list(zip(home[stage == each].tolist(), away[stage == each].tolist(), strict=True))
             ids[stage == each] = new_game_ids(self.snapshot, each, pairs)
-        no_lines = np.full((len(games), 3), np.nan)
-        return Upcoming(ids, no_dates(len(games)), np.zeros(len(games), int), home, away, neutral > 0, no_lines)
+        days, lines = no_dates(len(games)), np.full((len(games), 3), np.nan)
+        posted = self.snapshot.games[self.snapshot.games.is_priced & ~self.snapshot.games.played]
+        _, ours, theirs = np.intersect1d(ids, posted.game_id, return_indices=True)
+        days[ours], lines[ours] = posted.day[theirs], posted.fair[theirs]
+        return Upcoming(ids, days, np.zeros(len(games), int), home, away, neutral > 0, lines)
 
 
 @dataclass(frozen=True)

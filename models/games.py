@@ -1,5 +1,7 @@
 """A season's games and prices as arrays, with teams as positions in the season's list."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import date
 from functools import cached_property
@@ -20,9 +22,16 @@ NOT_STATED = -1
 DAY, WEEK = np.timedelta64(1, "D"), np.timedelta64(7, "D")
 
 
-def game_id(stage: str, home_id: str, away_id: str, meeting: int) -> str:
-    """Made of no date, so that it survives rescheduling: "regular:CGY@EDM:2" is Calgary's second visit."""
-    return f"{stage}:{away_id}@{home_id}:{meeting}"
+def game_ids(meetings: Iterable[tuple[str, str, str]]) -> list[str]:
+    """For games in order, each given as its stage and its home and away team_id.
+
+    An id holds no date, so that it survives rescheduling: "regular:CGY@EDM:2" is Calgary's second visit.
+    """
+    counts, ids = Counter[tuple[str, str, str]](), []
+    for stage, home, away in meetings:
+        counts[stage, home, away] += 1
+        ids.append(f"{stage}:{away}@{home}:{counts[stage, home, away]}")
+    return ids
 
 
 @dataclass(frozen=True)
@@ -77,7 +86,7 @@ class Prices(Columns):
 
     game: np.ndarray  # a row of Games
     book: np.ndarray  # numbered from 0
-    seen: np.ndarray  # datetime64[D], in the league's time zone
+    seen: np.ndarray  # datetime64, by the clock in the league's time zone
     fair: np.ndarray  # (price, 3): home, draw (NaN if two-way), away
 
 

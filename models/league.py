@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from seedline.models.errors import SeedlineError
 from seedline.models.rules import Rules
 from seedline.models.rulings import Rulings
 from seedline.models.scoring import Scoring
-from seedline.models.teams import Franchise, Names, Team
+from seedline.models.teams import Franchise, Names, Team, slug
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,14 @@ class League:
     late_rollovers: dict[int, date] = field(default_factory=dict)  # where the season before overran
     rulings: Rulings = field(default_factory=Rulings)
     games_from: str | None = None  # another league's games, under this format
+
+    @property
+    def stored_as(self) -> str:
+        """The league under whose name its games are kept."""
+        return self.games_from or self.name
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(ZoneInfo(self.time_zone)).date()
 
     def rules(self, season: int) -> Rules:
         if season < min(self.eras):
@@ -71,6 +80,14 @@ class League:
             return Names(self.franchises, season, by_parts=False)
         known = {club.team_id: club for club in self.franchises}
         return Names((known.get(team.team_id, Franchise(team.team_id, team.name)) for team in teams), season)
+
+    def with_alias(self, spelling: str, team: str) -> "League":
+        """Where clubs come and go, `team` can be one that the league has never had."""
+        names, clubs = self.names(self.last_season), {club.team_id: club for club in self.franchises}
+        is_new = self.rules(self.last_season).clubs and not names.lookup(team)
+        club = Franchise(slug(team), team) if is_new else clubs[names.find(team, f"the aliases of {self.name}")]
+        clubs[club.team_id] = replace(club, aliases=(*club.aliases, spelling))
+        return replace(self, franchises=tuple(clubs.values()))
 
 
 def eras(

@@ -90,7 +90,7 @@ def season_outcomes(snapshot: Snapshot, sigma_game: float) -> Outcomes:
 
 
 def _refitted(scoring: Scoring, snapshot: Snapshot) -> Scoring:
-    games = snapshot.games[snapshot.games.played & ~np.isnan(snapshot.games.fair[:, 0])]
+    games = snapshot.games[snapshot.games.played & snapshot.games.is_priced]
     edge = home_edge(games.fair)
 
     def ratio(seen: np.ndarray, expected: np.ndarray) -> float:

@@ -1,6 +1,5 @@
 """Which regular-season games are still to be played, or why that cannot be known."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import permutations
@@ -8,7 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from seedline.models.errors import SeedlineError, some
-from seedline.models.games import CANCELLED, POSTPONED, REGULAR, SCHEDULED, STAGES, WEEK, Columns, Games, game_id
+from seedline.models.games import CANCELLED, POSTPONED, REGULAR, SCHEDULED, STAGES, WEEK, Columns, Games, game_ids
 from seedline.models.snapshot import Snapshot
 
 GRACE = timedelta(days=3)  # for a result to arrive
@@ -84,14 +83,11 @@ def no_dates(count: int) -> np.ndarray:
 def new_game_ids(snapshot: Snapshot, stage: int, pairs: list[tuple[int, int]]) -> np.ndarray:
     """The ids that these games, each a home and an away team, will have once a schedule lists them."""
     games = snapshot.games[(snapshot.games.stage == stage) & ((stage == REGULAR) | snapshot.games.played)]
-    meetings = Counter(zip(games.home.tolist(), games.away.tolist(), strict=True))
-    ids = []
-    for home, away in pairs:
-        meetings[home, away] += 1
-        ids.append(
-            game_id(STAGES[stage], snapshot.teams[home].team_id, snapshot.teams[away].team_id, meetings[home, away])
-        )
-    return np.array(ids, object)
+    meetings = [*zip(games.home, games.away, strict=True), *pairs]
+    ids = game_ids(
+        (STAGES[stage], snapshot.teams[home].team_id, snapshot.teams[away].team_id) for home, away in meetings
+    )
+    return np.array(ids[len(games) :], object)
 
 
 def check_recent(snapshot: Snapshot, situation: str) -> None:

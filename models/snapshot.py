@@ -2,18 +2,20 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from seedline.models.errors import SeedlineError
-from seedline.models.games import CANCELLED, NOT_STATED, PLAYED, REGULAR, SCHEDULED, Edition, Games, Season
+from seedline.models.games import CANCELLED, DAY, NOT_STATED, PLAYED, REGULAR, SCHEDULED, WEEK, Edition, Games, Season
 from seedline.models.odds import consensus
 from seedline.models.rulings import Award, Rulings
 from seedline.models.scoring import OVERTIME, REGULATION
 
 # One side's result. The three kinds of win are numbered as the ways in which a game is decided.
 WIN, OVERTIME_WIN, SHOOTOUT_WIN, TIED, LOSS, OVERTIME_LOSS = range(6)
+_END_OF_DAY = DAY - np.timedelta64(1, "us")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Fixtures(Games):
     results: np.ndarray  # (game, 2): each side's, home first
     scored: np.ndarray  # (game, 2)
     conceded: np.ndarray  # (game, 2)
+
+    @property
+    def is_priced(self) -> np.ndarray:
+        return ~np.isnan(self.fair[:, 0])
 
     @property
     def in_table(self) -> np.ndarray:
@@ -68,8 +74,12 @@ class Snapshot(Edition):
         return hashlib.sha256(repr((columns, league, rest)).encode()).hexdigest()[:16]
 
 
-def known_on(season: Season, as_of: date) -> Snapshot:
+def known_on(season: Season, as_of: date, odds_cutoff: datetime | None = None) -> Snapshot:
+    """Prices count if they were seen by `odds_cutoff`, which is by default the end of the day."""
     games, today = season.games, np.datetime64(as_of)
+    cutoff = today + _END_OF_DAY
+    if odds_cutoff:
+        cutoff = np.datetime64(odds_cutoff.astimezone(ZoneInfo(season.league.time_zone)).replace(tzinfo=None))
     past = games.day <= today
     played = games.played & past
     unexplained = played & (games.decided == NOT_STATED) & (abs(games.home_score - games.away_score) == 1)
@@ -85,7 +95,7 @@ def known_on(season: Season, as_of: date) -> Snapshot:
         away_score=games.away_score * played,
         decided=np.maximum(games.decided, REGULATION) * played,
     )
-    fixtures = Fixtures(**vars(known), is_decider=_deciders(season), fair=_market(season, today), **_sides(known))
+    fixtures = Fixtures(**vars(known), is_decider=_deciders(season), fair=_market(season, cutoff), **_sides(known))
     rulings = season.rulings.known(season.year, as_of)
     for award in rulings.awards:
         _apply(award, fixtures, season)
@@ -94,8 +104,8 @@ def known_on(season: Season, as_of: date) -> Snapshot:
         year=season.year,
         as_of=as_of,
         teams=season.teams,
-        # That a postseason game exists gives away results.
-        games=fixtures[past | fixtures.in_table],
+        # That a postseason game exists gives away results, unless it was already being priced.
+        games=fixtures[past | fixtures.in_table | fixtures.is_priced],
         deductions=_deductions(season, rulings),
         called_off=tuple(
             (season.find(ruling.teams[0]), season.find(ruling.teams[1]), ruling.date <= as_of)
@@ -132,13 +142,21 @@ def _deciders(season: Season) -> np.ndarray:
     return extra | ((games.stage != REGULAR) & (not rules.rounds))
 
 
-def _market(season: Season, today: np.datetime64) -> np.ndarray:
-    """Each book's last price before both the end of the day and the game, and then the median of the books."""
-    prices = season.prices
-    in_time = prices.seen <= np.minimum(season.games.day[prices.game], today)
-    newest_first = prices[np.flatnonzero(in_time & ~np.isnan(prices.fair[:, 0]))[::-1]]
-    _, last = np.unique(newest_first.book * len(season.games) + newest_first.game, return_index=True)
-    return consensus(newest_first.game[last], newest_first.fair[last], len(season.games))
+def _market(season: Season, cutoff: np.datetime64) -> np.ndarray:
+    """Each book's last price before both the cutoff and the game, and then the median of the books."""
+    prices, days = season.prices, season.games.day
+    prices = prices[
+        (prices.seen <= cutoff) & (prices.seen <= days[prices.game] + _END_OF_DAY) & ~np.isnan(prices.fair[:, 0])
+    ]
+    newest_first = prices[np.arange(len(prices))[::-1]]
+    priced, newest = np.unique(newest_first.game, return_index=True)
+    # A line that its book has stopped quoting says little beside a newer one, or about a game still to come.
+    oldest = np.full(len(days), cutoff)
+    oldest[priced] = newest_first.seen[newest] - 2 * DAY
+    oldest = np.where(days + _END_OF_DAY > cutoff, np.maximum(oldest, cutoff - WEEK), oldest)
+    current = newest_first[newest_first.seen >= oldest[newest_first.game]]
+    _, last = np.unique(current.book * len(days) + current.game, return_index=True)
+    return consensus(current.game[last], current.fair[last], len(days))
 
 
 def _deductions(season: Season, rulings: Rulings) -> np.ndarray:

@@ -1,12 +1,11 @@
 """Invented seasons, drawn from the market model itself, so that the truth behind them is known."""
 
-from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 
-from seedline.models.games import DAY, PLAYED, REGULAR, Games, Prices, Season, game_id
+from seedline.models.games import DAY, PLAYED, REGULAR, Games, Prices, Season, game_ids
 from seedline.models.league import League
 from seedline.models.odds import logistic
 from seedline.models.scoring import EDGES, EDGES_PER_BAND, SCORELINES, outcomes
@@ -48,11 +47,9 @@ def invent_season(
     ].T.astype(int)
     two_way = np.column_stack([logistic(edge), np.full(len(edge), np.nan), logistic(-edge)])
 
-    meetings: Counter[tuple[int, int]] = Counter()
-    ids = []
-    for pair in zip(home.tolist(), away.tolist(), strict=True):
-        meetings[pair] += 1
-        ids.append(game_id("regular", teams[pair[0]].team_id, teams[pair[1]].team_id, meetings[pair]))
+    ids = game_ids(
+        ("regular", teams[host].team_id, teams[guest].team_id) for host, guest in zip(home, away, strict=True)
+    )
     day, every = np.datetime64(first_day) + DAY * days, np.ones(len(edge), int)
     games = Games(
         np.array(ids, object),

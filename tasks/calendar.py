@@ -3,8 +3,6 @@
 from datetime import date, timedelta
 from typing import Literal
 
-import numpy as np
-
 from seedline.models.errors import MissingDataError, SeedlineError, some
 from seedline.models.games import Season
 from seedline.models.snapshot import known_on
@@ -34,7 +32,7 @@ def backfill_seasons(workspace: Workspace, league: str, years: list[int], every:
 def past_dates(season: Season, every: Every) -> list[date]:
     """Every day, or every Monday, from the first priced result to the last result."""
     games = known_on(season, season.league.window(season.year)[1]).games
-    priced = games.day[games.played & ~np.isnan(games.fair[:, 0])]
+    priced = games.day[games.played & games.is_priced]
     if not len(priced):
         raise MissingDataError(
             f"{season.title} has no played game with odds, so there is nothing to fit. Import its odds."

@@ -11,7 +11,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from seedline import models
-from seedline.models.fit import MODELS, Fit, Remember
+from seedline.models.fit import MODELS, Anchor, Fit, Remember
 from seedline.models.snapshot import Snapshot
 from seedline.tasks.settings import Settings
 from seedline.warehouse.manifest import swap_in
@@ -55,9 +55,11 @@ def cache_simulator(cache_folder: Path) -> None:
     play_seasons.enable_caching()
 
 
-def fit_model(settings: Settings, model: str, snapshot: Snapshot, random_seed: int) -> tuple[Fit, float]:
+def fit_model(
+    settings: Settings, model: str, snapshot: Snapshot, random_seed: int, anchor: Anchor | None = None
+) -> tuple[Fit, float]:
     """The fit, and its CPU seconds."""
     remember, fit = cache_fits(settings.cache), MODELS[model].load()
     with threadpool_limits(1):  # the matrices are tiny, so more threads would only spin
         started = time.process_time()
-        return fit(snapshot, random_seed, remember), time.process_time() - started
+        return fit(snapshot, random_seed, remember, anchor), time.process_time() - started

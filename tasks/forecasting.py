@@ -1,13 +1,14 @@
 """Forecasts a season on one date or many, and publishes them in one commit."""
 
 from collections import defaultdict
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+import numpy as np
 import pyarrow as pa
 
 from seedline.models.errors import SeedlineError
-from seedline.models.fit import model_named
+from seedline.models.fit import Anchor, model_named
 from seedline.models.forecast import Situation, carry_forward
 from seedline.models.games import Season
 from seedline.models.simulation import simulate
@@ -18,55 +19,67 @@ from seedline.tasks.runs import Run
 from seedline.tasks.workspace import Workspace
 from seedline.warehouse.schema import Table
 from seedline.warehouse.store import Commit
-from seedline.warehouse.tables import DRAWS, FITS, GAMES, ODDS, SIMULATION_TABLES, STANDINGS
+from seedline.warehouse.tables import DRAWS, FITS, GAMES, ODDS, PUBLISHED, SIMULATION_TABLES, STANDINGS
 
+SIMULATIONS = 100_000  # for a forecast that will be printed
 DATES_WITH_DRAWS = 2
+REFIT_AFTER = timedelta(days=7)
 
 
 class Forecasts:
-    """One run over one season. With no `simulations`, it stops at strengths and game odds."""
+    """One run over one season, date after date. With no `simulations`, it stops at strengths and game odds."""
 
     def __init__(
         self,
         workspace: Workspace,
         season: Season,
-        flow: str,
+        run: Run,
         model: str | None,
         simulations: int | None,
-        random_seed: int | None,
+        random_seed: int | None = None,
     ) -> None:
-        self.workspace, self.season, self.model = workspace, season, model_named(model)
-        self.simulations = simulations
-        self.random_seed = workspace.settings.random_seed if random_seed is None else random_seed
+        self.workspace, self.season, self.run = workspace, season, run
+        self.model, self.simulations = model_named(model), simulations
+        self.random_seed = run.random_seed = workspace.settings.random_seed if random_seed is None else random_seed
         self.where = {"league": season.league.name, "season": season.year}
-        files, stored_as = (workspace.warehouse.reader().manifest.files, season.league.games_from or season.league.name)
-        read = [files.get(table.name, {}).get(f"{stored_as}-{season.year}") for table in (GAMES, ODDS)]
-        method = workspace.settings.margin_method
-        self.run = Run(
-            flow,
-            self.random_seed,
-            **self.where,
-            model=self.model,
-            simulations=simulations,
-            margin_method=method,
-            files=read,
-        )
+        files, partition = workspace.warehouse.reader().manifest.files, f"{season.league.stored_as}-{season.year}"
+        run.inputs |= self.where | {
+            "model": self.model,
+            "simulations": simulations,
+            "margin_method": workspace.settings.margin_method,
+            "files": [files.get(table.name, {}).get(partition) for table in (GAMES, ODDS)],
+        }
         self.digests: dict[date, str] = {}
         self.failures: dict[date, SeedlineError] = {}
-        self._rows: dict[Table, list[pa.Table]] = defaultdict(list)
+        self.refit_on = date.min
+        self._anchor: Anchor | None = None
+        self._rows: dict[Table, dict[date, pa.Table]] = defaultdict(dict)
 
-    def add(self, as_of: date) -> None:
-        situation = Situation(snapshot := known_on(self.season, as_of))
+    def resume(self, as_of: date) -> None:
+        """Take up the draws of the last refit before this date, if they are stored."""
+        reader, where = self.workspace.warehouse.reader(), self.where | {"model": self.model}
+        fits = reader.read(FITS, **where, random_seed=self.random_seed).to_pylist()
+        refit_on = max((fit["as_of"] for fit in fits if fit["refit_on"] == fit["as_of"] < as_of), default=None)
+        draws = reader.read(DRAWS, **where, as_of=refit_on)
+        if refit_on and draws.num_rows and not draws["sampled"].null_count:
+            self.refit_on = refit_on
+            self._anchor = Anchor(*(np.array(draws[name].to_pylist()) for name in Anchor._fields))
+
+    def add(self, as_of: date, odds_cutoff: datetime | None = None) -> None:
+        situation = Situation(snapshot := known_on(self.season, as_of, odds_cutoff))
         for note in situation.notes:
             self.workspace.note(note)
-        fit, cpu_seconds = fit_model(self.workspace.settings, self.model, snapshot, self.random_seed)
+        anchor = self._anchor if timedelta(0) < as_of - self.refit_on < REFIT_AFTER else None
+        fit, cpu_seconds = fit_model(self.workspace.settings, self.model, snapshot, self.random_seed, anchor)
+        if fit.diagnostics.attempts:
+            self.refit_on, self._anchor = as_of, fit.anchor
         posterior, digest = carry_forward(fit, snapshot, self.random_seed), snapshot.digest()
-        midnight = datetime.combine(as_of + timedelta(days=1), datetime.min.time(), ZoneInfo(snapshot.league.time_zone))
         about = fit.diagnostics._asdict() | {
+            "refit_on": self.refit_on,
             "cpu_seconds": cpu_seconds,
             "games": fit.games,
             "data_through": fit.data_through.item(),
-            "odds_cutoff": midnight,
+            "odds_cutoff": odds_cutoff or datetime.combine(as_of, time.max, ZoneInfo(snapshot.league.time_zone)),
             "is_hindsight": snapshot.is_hindsight,
             "random_seed": self.random_seed,
             "input_digest": digest,
@@ -81,25 +94,34 @@ class Forecasts:
             )
             columns |= simulation_columns(situation, simulated)
         for table, values in columns.items():
-            self._rows[table].append(
-                table.rows(values, **self.where, model=self.model, as_of=as_of, run_id=self.run.run_id)
+            self._rows[table][as_of] = table.rows(
+                values, **self.where, model=self.model, as_of=as_of, run_id=self.run.run_id
             )
-        self._rows[DRAWS] = self._rows[DRAWS][-DATES_WITH_DRAWS:]
         self.digests[as_of] = digest
+        kept = {*list(self.digests)[-DATES_WITH_DRAWS:], self.refit_on}
+        self._rows[DRAWS] = {day: rows for day, rows in self._rows[DRAWS].items() if day in kept}
 
     def publish(self) -> None:
-        self.run.inputs["dates"] = dates = list(self.digests)
         with self.workspace.warehouse.commit() as commit:
-            if dates and not self.simulations:
-                self._drop_outdated_simulations(commit)
-            for table, parts in self._rows.items():
-                by_model = {} if table is STANDINGS else {"model": self.model}
-                commit.replace(table, pa.concat_tables(parts), **self.where, **by_model, as_of=dates)
-            if dates:
-                stored = sorted(set(commit.read(DRAWS, **self.where, model=self.model)["as_of"].to_pylist()))
-                old = [day for day in stored[:-DATES_WITH_DRAWS] if day != dates[-1]]
-                commit.replace(DRAWS, None, **self.where, model=self.model, as_of=old)
+            self.write(commit)
             self.run.record(commit, "\n".join(f"{day}: {error}" for day, error in self.failures.items()) or None)
+
+    def write(self, commit: Commit, *, for_the_record: bool = False) -> None:
+        """`for_the_record` also keeps the rows where no later run replaces them."""
+        self.run.inputs["dates"] = dates = list(self.digests)
+        if not dates:
+            return
+        if not self.simulations:
+            self._drop_outdated_simulations(commit)
+        for table, by_date in self._rows.items():
+            rows, by_model = pa.concat_tables(by_date.values()), {} if table is STANDINGS else {"model": self.model}
+            commit.replace(table, rows, **self.where, **by_model, as_of=dates)
+            if for_the_record and (record := PUBLISHED.get(table)):
+                commit.replace(record, rows.select(record.schema.names), **self.where, run_id=self.run.run_id)
+        where = self.where | {"model": self.model}
+        stored = sorted(set(commit.read(DRAWS, **where)["as_of"].to_pylist()))
+        kept = {*stored[-DATES_WITH_DRAWS:], dates[-1], max(commit.read(FITS, **where)["refit_on"].to_pylist())}
+        commit.replace(DRAWS, None, **where, as_of=[day for day in stored if day not in kept])
 
     def _drop_outdated_simulations(self, commit: Commit) -> None:
         """Earlier simulations stay beside a games-only forecast only if it is the very fit that they came from."""

@@ -15,7 +15,7 @@ from seedline.models.snapshot import Snapshot, known_on
 from seedline.tasks.compute import fit_model
 from seedline.tasks.seasons import newest_season, season_on
 from seedline.tasks.workspace import Workspace
-from seedline.warehouse.tables import DRAWS, FITS
+from seedline.warehouse.tables import DRAWS, FITS, FORECAST
 
 
 def matchup(
@@ -37,14 +37,16 @@ def matchup(
     team, other = map(season.find, teams)
     if team == other:
         raise SeedlineError(f"{season.teams[team].name} cannot play itself. Name two teams.")
-    snapshot = known_on(season, as_of)
+    where = {"league": league.name, "season": season.year, "model": model, "as_of": as_of}
+    stored = next(iter(workspace.warehouse.reader().read(FITS, **where).to_pylist()), None)
+    snapshot = known_on(season, as_of, stored and stored["odds_cutoff"])
     check_results(snapshot)
     if snapshot.games.played.all() and not is_finished(snapshot):
         check_recent(snapshot, "no games are listed after it")
     if weeks and not 1 <= weeks[0] <= weeks[-1] <= (last := snapshot.week_of(as_of) + 1):
         raise SeedlineError(f"{season.title} has weeks 1 to {last} as of {as_of}. Choose --weeks among them.")
 
-    outlook = _outlook(workspace, snapshot, model, weeks)
+    outlook = _outlook(workspace, snapshot, model, stored, weeks)
     hosts = "N" * best_of if neutral else _hosts(snapshot, best_of)
     gap = outlook.strengths[:, team] - outlook.strengths[:, other]
     game = outlook.outcomes.chances(gap + (not neutral) * outlook.home_advantage).mean(axis=0).clip(0, 1)
@@ -88,17 +90,12 @@ def _newest_date(workspace: Workspace, league: League, model: str) -> date:
     return season.games.last_result or league.window(season.year)[0]
 
 
-def _outlook(workspace: Workspace, snapshot: Snapshot, model: str, weeks: range | None) -> Outlook:
-    """From stored draws if they are of these very games. Otherwise refit, as the stored forecast was fitted."""
-    reader, random_seed = workspace.warehouse.reader(), workspace.settings.random_seed
-    where = {"league": snapshot.league.name, "season": snapshot.year, "model": model, "as_of": snapshot.as_of}
-    for stored in reader.read(FITS, **where).to_pylist():
-        random_seed = stored["random_seed"]
-        if (
-            not weeks
-            and stored["input_digest"] == snapshot.digest()
-            and (draws := reader.read(DRAWS, **where)).num_rows
-        ):
+def _outlook(workspace: Workspace, snapshot: Snapshot, model: str, stored: dict | None, weeks: range | None) -> Outlook:
+    """From stored draws if they are of these very games. Otherwise refit, as the `stored` forecast was fitted."""
+    random_seed = stored["random_seed"] if stored else workspace.settings.random_seed
+    if stored and not weeks and stored["input_digest"] == snapshot.digest():
+        draws = workspace.warehouse.reader().read(DRAWS, **{column.name: stored[column.name] for column in FORECAST})
+        if draws.num_rows:
             parameters = {name: np.array(values) for name, values in draws.to_pydict().items()}
             return outlook_from(parameters, parameters["strengths"], snapshot)
     fit, _ = fit_model(workspace.settings, model, snapshot, random_seed)

@@ -28,13 +28,17 @@ def _summary(draws: np.ndarray) -> Columns:
     }
 
 
+def _lists(rows: np.ndarray) -> pa.ListArray:
+    return pa.ListArray.from_arrays(np.arange(0, rows.size + 1, rows.shape[1], dtype=np.int32), rows.ravel())
+
+
 def _names(situation: Situation) -> np.ndarray:
     return np.array([team.name for team in situation.snapshot.teams], object)
 
 
 def fit_columns(situation: Situation, posterior: Posterior) -> dict[Table, Columns]:
     names, parameters, now = _names(situation), posterior.fit.parameters, posterior.outlook.strengths
-    strengths, size = _summary(now), len(names)
+    strengths, size, anchor = _summary(now), len(names), posterior.fit.anchor
     week, team = np.indices(posterior.paths.shape[1:]).reshape(2, -1)
     one, other = np.nonzero(~np.eye(size, dtype=bool))
     ahead = (now[:, :, None] > now[:, None, :]).mean(axis=0)
@@ -42,9 +46,9 @@ def fit_columns(situation: Situation, posterior: Posterior) -> dict[Table, Colum
         tables.DRAWS: parameters
         | {
             "draw": np.arange(len(now)),
-            "strengths": pa.ListArray.from_arrays(
-                np.arange(0, now.size + 1, size, dtype=np.int32), now.astype(np.float32).ravel()
-            ),
+            "strengths": _lists(now.astype(np.float32)),
+            "sampled": _lists(anchor.sampled) if anchor else [None] * len(now),
+            "log_posterior": anchor.log_posterior if anchor else [None] * len(now),
         },
         tables.PARAMETERS: _summary(np.column_stack(list(parameters.values())))
         | {"parameter": list(parameters), "team": [None] * len(parameters)},

@@ -2,7 +2,8 @@
 
 import json
 import uuid
-from datetime import UTC, datetime
+from collections import Counter
+from datetime import UTC, date, datetime
 from importlib.metadata import version
 from typing import Any
 
@@ -11,23 +12,33 @@ from seedline.warehouse.tables import RUNS
 
 
 class Run:
-    def __init__(self, flow: str, random_seed: int | None = None, **inputs: Any) -> None:
-        self.flow, self.random_seed, self.inputs = flow, random_seed, inputs
+    """One that commits more than once stays `running` until the last time."""
+
+    def __init__(self, flow: str, league: str | None = None, as_of: date | None = None, **inputs: Any) -> None:
+        self.flow, self.league, self.as_of, self.inputs = flow, league, as_of, inputs
+        self.random_seed: int | None = None
         self.started_at = datetime.now(UTC)
         self.run_id = f"{self.started_at:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:6]}"
+        self._written = Counter[str]()
 
-    def record(self, commit: Commit, error: str | None = None) -> None:
+    def record(
+        self, commit: Commit, error: str | None = None, status: str | None = None, outcome: str | None = None
+    ) -> None:
+        self._written += commit.written
         row = RUNS.rows(
             {},
             run_id=self.run_id,
             flow=self.flow,
-            status="failed" if error else "completed",
+            league=self.league,
+            as_of=self.as_of,
+            status=status or ("failed" if error else "completed"),
+            outcome=outcome,
             started_at=self.started_at,
             finished_at=datetime.now(UTC),
             version=version("seedline"),
             random_seed=self.random_seed,
             inputs=json.dumps(self.inputs, default=str),
-            written=json.dumps(commit.written),
+            written=json.dumps(self._written),
             error=error,
         )
         commit.replace(RUNS, row, run_id=self.run_id)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from seedline.models.errors import MissingDataError, SeedlineError
 from seedline.models.format import Format
-from seedline.models.games import NOT_STATED, STAGES, STATUSES, Games, Prices, Season
+from seedline.models.games import NOT_STATED, REGULAR, STAGES, STATUSES, Games, Prices, Season
 from seedline.models.league import League
 from seedline.models.odds import QUOTES, MarginMethod, fair_probabilities
 from seedline.models.scoring import DECIDED
@@ -21,11 +21,12 @@ from seedline.warehouse.tables import GAMES, ODDS, TEAMS
 
 
 def load_season(workspace: Workspace, league: League, year: int) -> Season:
-    reader, stored_as = workspace.warehouse.reader(), league.games_from or league.name
+    reader, stored_as = workspace.warehouse.reader(), league.stored_as
     rules, stored = league.rules(year), reader.seasons(GAMES, stored_as)
     if year not in stored:
         raise MissingDataError(
-            f"No games of {stored_as} {year} are stored in {reader.root}. Load them with `seedline import FILE`. "
+            f"No games of {stored_as} {year} are stored in {reader.root}. "
+            "Fetch them with `seedline refresh` or `backfill`, or load them with `seedline import FILE`. "
             f"Stored seasons: {', '.join(map(str, stored)) or 'none'}."
         )
     if year > league.last_season:
@@ -37,7 +38,7 @@ def load_season(workspace: Workspace, league: League, year: int) -> Season:
         with explained(f"The format of {league.name} does not fit the season {year}"):
             Format(rules, teams).check()
     if league.games_from:
-        games = games[games.stage == STAGES.index("regular")]  # the real postseason was played under the real format
+        games = games[games.stage == REGULAR]  # the real postseason was played under the real format
     previous = np.full(len(teams), np.nan)
     if rules.draft and "previous_season" in rules.draft.tiebreak.two and year - 1 in stored:
         previous = _percentages(teams, *_games(reader, league, year - 1), league.rules(year - 1).games)
@@ -55,12 +56,17 @@ def season_on(workspace: Workspace, league: League, as_of: date, year: int | Non
 
 def newest_season(workspace: Workspace, league: League) -> Season:
     """The last stored season that has a result, or failing that a schedule."""
-    reader, stored_as = workspace.warehouse.reader(), league.games_from or league.name
+    reader, stored_as = workspace.warehouse.reader(), league.stored_as
     stored = reader.seasons(GAMES, stored_as)[::-1] or [league.last_season]
     begun = (
         year for year in stored if "played" in reader.read(GAMES, league=stored_as, season=year)["status"].to_pylist()
     )
     return load_season(workspace, league, next(begun, stored[0]))
+
+
+def price_coverage(season: Season) -> dict[str, int]:
+    priced = season.prices.game[~np.isnan(season.prices.fair[:, 0])]
+    return {"played": int(season.games.played.sum()), "priced": int(season.games.played[np.unique(priced)].sum())}
 
 
 def _numbered(values: Sequence[object], names: Sequence[object]) -> np.ndarray:
@@ -69,7 +75,7 @@ def _numbered(values: Sequence[object], names: Sequence[object]) -> np.ndarray:
 
 
 def _games(reader: Reader, league: League, year: int) -> tuple[tuple[Team, ...], Games]:
-    where = {"league": league.games_from or league.name, "season": year}
+    where = {"league": league.stored_as, "season": year}
     stored = {row["team"]: Team(row["team_id"], row["team"]) for row in reader.read(TEAMS, **where).to_pylist()}
     teams = league.teams(year, stored.values())
     if strangers := {team.team_id for team in stored.values()} - {team.team_id for team in teams}:
@@ -94,7 +100,7 @@ def _games(reader: Reader, league: League, year: int) -> tuple[tuple[Team, ...],
 
 
 def _prices(reader: Reader, league: League, year: int, games: Games, method: MarginMethod) -> Prices:
-    stored = reader.read(ODDS, league=league.games_from or league.name, season=year)
+    stored = reader.read(ODDS, league=league.stored_as, season=year)
     columns, zone = stored.select(["game_id", "book", *QUOTES]).to_pydict(), ZoneInfo(league.time_zone)
     quotes = {name: np.array(columns[name], float) for name in QUOTES}
     # As integers, since turning timestamps into Python objects would load pandas.
@@ -102,7 +108,9 @@ def _prices(reader: Reader, league: League, year: int, games: Games, method: Mar
     prices = Prices(
         game=_numbered(columns["game_id"], games.game_id.tolist()),
         book=_numbered(columns["book"], sorted(set(columns["book"]))),
-        seen=np.array([datetime.fromtimestamp(micro / 1e6, zone).date() for micro in seen], "datetime64[D]"),
+        seen=np.array(
+            [datetime.fromtimestamp(micro / 1e6, zone).replace(tzinfo=None) for micro in seen], "datetime64[us]"
+        ),
         fair=fair_probabilities(quotes, league.log_odds_per_point, method),
     )
     return prices[prices.game != NOT_STATED]
@@ -110,7 +118,7 @@ def _prices(reader: Reader, league: League, year: int, games: Games, method: Mar
 
 def _percentages(teams: Sequence[Team], then: Sequence[Team], games: Games, scheduled: int) -> np.ndarray:
     """Each of `teams`' share of wins in an earlier season, if that one is stored all but whole."""
-    games = games[games.played & (games.stage == STAGES.index("regular")) & (games.home_score != games.away_score)]
+    games = games[games.played & (games.stage == REGULAR) & (games.home_score != games.away_score)]
     wins = np.bincount(np.where(games.home_score > games.away_score, games.home, games.away), minlength=len(then))
     played = games.per_team(len(then))
     shares = {

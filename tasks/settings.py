@@ -4,11 +4,14 @@ import os
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 import platformdirs
-from pydantic import Field, ValidationError, field_validator
+from cronsim import CronSim, CronSimError
+from pydantic import AwareDatetime, BeforeValidator, Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from seedline.models.errors import SeedlineError, some
@@ -17,13 +20,22 @@ from seedline.models.odds import MarginMethod
 MOST_SIMULATIONS = 100_000_000
 MOST_RANDOM_SEED = 2**63 - 1
 
+Host = Literal["espn", "espn_odds", "nflverse", "football_data", "nhl", "mlb", "odds_api"]
+Words = Annotated[
+    list[str],
+    NoDecode,
+    BeforeValidator(lambda words: words.replace(",", " ").split() if isinstance(words, str) else words),
+]
+
 
 def data_folder() -> Path:
     return platformdirs.user_data_path("seedline")
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="SEEDLINE_", env_ignore_empty=True, extra="forbid", frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="SEEDLINE_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", frozen=True
+    )
 
     warehouse: Path = Field(default_factory=lambda: data_folder() / "warehouse")
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("seedline"))
@@ -33,8 +45,42 @@ class Settings(BaseSettings):
     margin_method: MarginMethod = "proportional"
     leagues: Annotated[list[Path], NoDecode] = []
     rulings: dict[str, dict[str, Any]] = {}  # by league; checked with the league that they belong to
+    aliases: dict[str, dict[str, str]] = {}  # by league: a spelling, and the team that it stands for
+
+    follow: Words = []
+    schedule: str = "30 5 * * *"
+    time_zone: ZoneInfo = ZoneInfo("America/New_York")
+    notify_block: str | None = Field(None, pattern=r"^[a-z0-9-]+/[a-z0-9-]+$")
+    now: AwareDatetime | None = None
+
+    sources: dict[str, Words] = {}  # by league, as are the fallbacks
+    fallbacks: dict[str, Words] = {}
+    espn_url: HttpUrl = HttpUrl("https://site.web.api.espn.com")
+    espn_odds_url: HttpUrl = HttpUrl("https://sports.core.api.espn.com")
+    nflverse_url: HttpUrl = HttpUrl("https://github.com/nflverse/nflverse-data/releases/download/schedules")
+    football_data_url: HttpUrl = HttpUrl("https://football-data.co.uk")
+    nhl_url: HttpUrl = HttpUrl("https://api-web.nhle.com")
+    mlb_url: HttpUrl = HttpUrl("https://statsapi.mlb.com")
+    odds_api_url: HttpUrl = HttpUrl("https://api.the-odds-api.com")
+    odds_api_key: SecretStr | None = None
+    odds_api_regions: str = "us"
+    headers: dict[Host, dict[str, SecretStr]] = {}
+    feed_pause: float | None = Field(None, ge=0, le=60)
+    feed_timeout: float = Field(20, gt=0, le=600)
 
     _file: Path | None = None
+
+    def url(self, host: Host) -> str:
+        return str(getattr(self, f"{host}_url")).rstrip("/")
+
+    @field_validator("schedule")
+    @classmethod
+    def _is_cron(cls, schedule: str) -> str:
+        try:
+            CronSim(schedule, datetime(2000, 1, 1))
+        except CronSimError as fault:
+            raise ValueError(f"is no cron schedule such as '30 5 * * *' ({fault})") from None
+        return schedule
 
     @property
     def file(self) -> Path | None:
@@ -58,7 +104,7 @@ class Settings(BaseSettings):
         return env_settings, init_settings  # the file's values arrive as arguments
 
 
-def load_settings(config: Path | None = None, warehouse: Path | None = None) -> Settings:
+def load_settings(config: Path | str | None = None, warehouse: Path | None = None) -> Settings:
     named = config or os.environ.get("SEEDLINE_CONFIG")
     path = Path(named).expanduser() if named else platformdirs.user_config_path("seedline") / "settings.toml"
     values = read_toml(path) if named or path.exists() else {}

@@ -3,12 +3,15 @@
 from datetime import date
 from pathlib import Path
 
-from prefect import task
+from prefect import get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 
+from seedline.tasks.console import tell
 from seedline.tasks.demo import write_demo_season
 from seedline.tasks.forecasting import Forecasts
 from seedline.tasks.importing import import_files
+from seedline.tasks.ingesting import Ingester
+from seedline.tasks.nightly import Night
 from seedline.tasks.workspace import Workspace
 
 step = task(cache_policy=NO_CACHE, persist_result=False)
@@ -32,3 +35,28 @@ def forecast_date(forecasts: Forecasts, as_of: date) -> None:
 @step
 def publish(forecasts: Forecasts) -> None:
     forecasts.publish()
+
+
+@step
+def fetch_season(ingester: Ingester, league: str, year: int) -> list[str]:
+    """Returns the feeds' faults."""
+    intake = ingester.fetch(ingester.workspace.league(league), year)
+    for fault in intake.covered:
+        ingester.workspace.note(f"{league} {year} uses a fallback. {fault}")
+    return intake.faults
+
+
+@task(cache_policy=NO_CACHE, persist_result=False, task_run_name="fetch-{night.league.name}")
+def fetch_night(night: Night, ingester: Ingester) -> None:
+    night.fetch(ingester)
+
+
+@task(cache_policy=NO_CACHE, persist_result=False, task_run_name="forecast-{night.league.name}")
+def forecast_night(night: Night) -> None:
+    night.forecast()
+
+
+def tell_and_log(message: str) -> None:
+    """A scheduled run has nobody at its terminal."""
+    tell(message)
+    get_run_logger().warning("%s", message)

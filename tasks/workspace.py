@@ -1,7 +1,8 @@
 """What every command works with: the settings, the warehouse and the leagues."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import cached_property
 
 from seedline.models.errors import SeedlineError, suggestion
@@ -22,10 +23,14 @@ class Workspace:
             self._told.add(message)
             self._tell(message)
 
+    def now(self) -> datetime:
+        """In whole seconds, as the archive keeps it."""
+        return (self.settings.now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
+
     @cached_property
     def leagues(self) -> dict[str, League]:
         leagues = dict(LEAGUES)
-        if not (self.settings.leagues or self.settings.rulings):
+        if not (self.settings.leagues or self.settings.rulings or self.settings.aliases):
             return leagues
         from seedline.tasks.own_leagues import read_league, read_rulings
 
@@ -34,14 +39,23 @@ class Workspace:
             if leagues.setdefault(league.name, league) is not league:
                 raise SeedlineError(f"{path}: another file already declares the league {league.name}.")
         own = read_rulings(self.settings.rulings)
-        if strangers := own.keys() - leagues.keys():
-            raise SeedlineError(
-                f"The settings have rulings for {', '.join(strangers)}, which is none of {', '.join(leagues)}."
-            )
+        for what, named in (("rulings", own), ("aliases", self.settings.aliases)):
+            if strangers := named.keys() - leagues.keys():
+                raise SeedlineError(
+                    f"The settings have {what} for {', '.join(strangers)}, which is none of {', '.join(leagues)}."
+                )
+        for name, aliases in self.settings.aliases.items():
+            for spelling, team in aliases.items():
+                leagues[name] = leagues[name].with_alias(spelling, team)
         for name, league in leagues.items():
             for owner in own.keys() & {name, league.games_from}:
                 leagues[name] = replace(leagues[name], rulings=leagues[name].rulings + own[owner])
         return leagues
+
+    def followed(self, names: Sequence[str] = ()) -> list[League]:
+        """The leagues of a refresh: those named, or else those in the settings, or else all."""
+        chosen = map(self.league, names or self.settings.follow or self.leagues)
+        return list({league.name: league for league in chosen}.values())
 
     def league(self, name: str) -> League:
         if name.lower() not in self.leagues:

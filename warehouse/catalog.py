@@ -25,6 +25,7 @@ _SQL_TYPES = {
     pa.bool_(): "BOOLEAN",
     pa.date32(): "DATE",
     pa.list_(pa.float32()): "FLOAT[]",
+    pa.list_(pa.float64()): "DOUBLE[]",
     MOMENT: "TIMESTAMPTZ",
 }
 

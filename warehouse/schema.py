@@ -1,6 +1,6 @@
 """The shape of a table declaration, from which its Arrow schema, checks and catalog comments all follow."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -47,6 +47,11 @@ class Table:
             for field in self.schema
         ]
         return pa.Table.from_arrays(arrays, schema=self.schema)
+
+    def from_dicts(self, rows: Sequence[Mapping[str, Any]], **constants: Any) -> pa.Table:
+        """A value that a row lacks is null."""
+        names = [name for name in self.schema.names if name not in constants]
+        return self.rows({name: [row.get(name) for row in rows] for name in names}, **constants)
 
     def check(self, rows: pa.Table) -> None:
         """A row that fails here is a bug in Seedline, and must not be published."""

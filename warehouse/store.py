@@ -135,6 +135,10 @@ class Warehouse:
             yield commit
             commit.publish()
 
+    def turn(self, league: str) -> FileLock:
+        """Held while a league is fetched or refreshed, so that a second run waits and then finds the work done."""
+        return FileLock(self.root / ".locks" / league, is_singleton=True)
+
     def mend_catalog(self) -> None:
         """Rebuild the catalog if the folder has moved, or a crash left it a commit behind."""
         if (self.root / MANIFEST).exists() and not catalog.is_current(self.root, Manifest.load(self.root)):

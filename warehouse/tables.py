@@ -25,6 +25,14 @@ def chance(name: str, comment: str, *, nullable: bool = False) -> Column:
     return Column(name, pa.float64(), comment, nullable, within=(0, 1))
 
 
+def day(name: str, comment: str, *, nullable: bool = False) -> Column:
+    return Column(name, pa.date32(), comment, nullable)
+
+
+def moment(name: str, comment: str, *, nullable: bool = False) -> Column:
+    return Column(name, MOMENT, comment, nullable)
+
+
 def optional(column: Column) -> Column:
     return replace(column, nullable=True)
 
@@ -32,27 +40,28 @@ def optional(column: Column) -> Column:
 LEAGUE = text("league", "The league's short name, such as nhl.")
 SEASON = integer("season", "The first year of the season's name: 2017 is 2017-18.")
 MODEL = text("model", "The model that made the forecast.")
-AS_OF = Column("as_of", pa.date32(), "A finished day in the league's time zone. Nothing learnt later was used.")
+AS_OF = day("as_of", "A finished day in the league's time zone. Nothing learnt later was used.")
 FORECAST = (LEAGUE, SEASON, MODEL, AS_OF)
 RUN = text("run_id", "The run that wrote the row; see runs.")
 TEAM = text("team", "The team's name in that season.")
 CONFERENCE = text("conference", "The team's conference (in MLB, its league), if it has one.", nullable=True)
 DIVISION = text("division", "The team's division, if it has one.", nullable=True)
 GAME = text("game_id", "Stage, visitor, host and which such meeting it is, as in regular:CGY@EDM:2.")
-DATE = Column("date", pa.date32(), "The day of the game in the league's time zone.")
+DATE = day("date", "The day of the game in the league's time zone.")
 SIDES = (text("home", "The home team."), text("away", "The away team."))
 STAGE = text("stage", "regular, playin or playoff.")
 NEUTRAL = Column("neutral", pa.bool_(), "Whether neither team was at home.")
+STATUS = text("status", "scheduled, played, postponed or cancelled.")
 RESULT = (
-    text("status", "scheduled, played, postponed or cancelled."),
     integer("home_score", "The final score, overtime and a shoot-out's one goal included.", nullable=True),
     integer("away_score", "The away team's final score.", nullable=True),
     text("decided", "REG, OT or SO; null if unplayed or not stated.", nullable=True),
     integer("game_number", "1 or 2 in a doubleheader, if stated.", nullable=True),
     integer("week", "The league's own week number, if stated.", nullable=True),
 )
-SOURCE = text("source", "One version of one imported file; see sources.")
-LINE = integer("line", "The row's line in that file.")
+START = moment("start_time", "When the game starts, if a feed has said.", nullable=True)
+SOURCE = text("source", "One version of one imported file, or one feed's season; see sources.")
+ENTRY = text("entry", "The row's line in the file, or the feed's id for the game.")
 BOOK = text("book", "Whose price it is; 'file' for an imported price.")
 QUOTES = tuple(
     number(name, comment, nullable=True)
@@ -85,33 +94,43 @@ POINTS = "Points after deductions; null where the table counts wins."
 
 SOURCES = Table(
     "sources",
-    "The imported files. A changed file is a new source, so that any import can be undone.",
-    key=(LEAGUE, SEASON, text("source", "The file's name and a digest of its path and content.")),
+    "The imported files, and the feeds. A changed file is a new source, so that any import can be undone.",
+    key=(LEAGUE, SEASON, text("source", "A file's name and a digest, or a feed's name with the league and season.")),
     values=(
-        text("path", "Where the file was."),
-        Column("first_imported_at", MOMENT, "When this version was first imported, and so its prices seen."),
-        Column("imported_at", MOMENT, "When it was last imported. The latest import has precedence."),
+        text("feed", "The feed's name; null for a file.", nullable=True),
+        text("path", "Where the file was, or the feed's host."),
+        moment("first_imported_at", "When it was first read, and so when a file's prices were seen."),
+        moment("imported_at", "When the file was last imported, or the feed last brought a change."),
         RUN,
     ),
 )
 SOURCE_GAMES = Table(
     "source_games",
     "Games as each source gave them, from which games is derived.",
-    key=(LEAGUE, SEASON, SOURCE, LINE),
+    key=(LEAGUE, SEASON, SOURCE, ENTRY),
     values=(
         DATE,
+        START,
         optional(STAGE),
         *SIDES,
         text("home_id", "The home team's team_id."),
         text("away_id", "The away team's team_id."),
+        text(
+            "status", f"{STATUS.comment} Null if the row only carries prices for another source's game.", nullable=True
+        ),
         *RESULT,
         optional(NEUTRAL),
+        day("first_date", "The day for which a feed first listed the game.", nullable=True),
+        moment("changed_at", "When a feed last changed the row's date, status or score.", nullable=True),
     ),
 )
 SOURCE_ODDS = Table(
     "source_odds",
     "Prices as each source gave them, from which odds is derived.",
-    key=(LEAGUE, SEASON, SOURCE, LINE, BOOK),
+    key=(
+        *(LEAGUE, SEASON, SOURCE, ENTRY, BOOK),
+        moment("observed_at", "When a feed's line was seen. Null for a closing price, or a file's.", nullable=True),
+    ),
     values=QUOTES,
 )
 TEAMS = Table(
@@ -124,17 +143,16 @@ GAMES = Table(
     "games",
     "One row a game, merged from all sources. Results changed off the field are applied in standings, not here.",
     key=(LEAGUE, SEASON, GAME),
-    values=(DATE, STAGE, *SIDES, *RESULT, NEUTRAL, SOURCE, RUN),
+    values=(DATE, START, STAGE, *SIDES, STATUS, *RESULT, NEUTRAL, SOURCE, RUN),
 )
 ODDS = Table(
     "odds",
     "Prices as quoted, and as probabilities with the margin removed proportionally.",
     key=(
         *(LEAGUE, SEASON, GAME, BOOK),
-        Column(
+        moment(
             "observed_at",
-            MOMENT,
-            "When the price was seen. If undated: local noon of a played game, else the import.",
+            "When the price was seen. If undated: the start (or local noon) of a played game, else the import.",
         ),
     ),
     values=(
@@ -178,11 +196,12 @@ FITS = Table(
         integer("divergences", "Divergent NUTS transitions after warm-up."),
         chance("weight_efficiency", "The importance weights' effective sample size, as a share of the draws."),
         number("largest_weight", "The largest importance weight, as a multiple of the mean."),
-        integer("attempts", "1, unless the sampler had to try again with more effort."),
+        integer("attempts", "How often NUTS ran: 1, more if it had to try again, and 0 on a night with no refit."),
+        day("refit_on", "The as_of of the NUTS fit whose draws these are."),
         number("cpu_seconds", "CPU time of the fit, with any tracing and compiling."),
         integer("games", "Priced games that the fit learnt from."),
-        Column("data_through", pa.date32(), "The day of the last of those games."),
-        Column("odds_cutoff", MOMENT, "Only prices seen before this were used."),
+        day("data_through", "The day of the last of those games."),
+        moment("odds_cutoff", "Only prices seen by this time were used."),
         Column("is_hindsight", pa.bool_(), "The season was later stopped, and only the games played survive."),
         Column("random_seed", pa.int64(), "Seeds both the fit and the simulation."),
         text("input_digest", "A digest of the games, prices and rules that the forecast read."),
@@ -191,7 +210,7 @@ FITS = Table(
 )
 DRAWS = Table(
     "draws",
-    "Joint posterior draws, kept for a season's two newest dates and the one last written.",
+    "Joint posterior draws, kept for a season's two newest dates, its newest refit and the date last written.",
     key=(*FORECAST, integer("draw", "From 0, chain after chain.")),
     values=(
         number("home_advantage", "In log-odds."),
@@ -200,6 +219,8 @@ DRAWS = Table(
         number("sigma_week", "The spread of a week's change in strength."),
         number("sigma_season", "The spread of strengths in the first week."),
         Column("strengths", pa.list_(pa.float32()), "Each team's strength on as_of, in order of team_id."),
+        Column("sampled", pa.list_(pa.float64()), "The draw as NUTS made it; null on a night with no refit.", True),
+        number("log_posterior", "Its log density, against which later nights weigh it.", nullable=True),
         RUN,
     ),
 )
@@ -228,7 +249,7 @@ STRENGTH_PATHS = Table(
     "strength_paths",
     "Strength in each week of the season so far, in hindsight from as_of.",
     key=(*FORECAST, integer("week", "Blocks of seven days from the season's first game, from 1."), TEAM),
-    values=(Column("week_start", pa.date32(), "The week's first day."), MEAN, SD, RUN),
+    values=(day("week_start", "The week's first day."), MEAN, SD, RUN),
 )
 STRENGTH_COMPARISONS = Table(
     "strength_comparisons",
@@ -241,7 +262,7 @@ GAME_PROBABILITIES = Table(
     "The regular-season games still to come, and the postseason games that are certain to be played.",
     key=(*FORECAST, GAME),
     values=(
-        replace(optional(DATE), comment="Null in the postseason, and for a game that has no date yet."),
+        replace(optional(DATE), comment="Null if the game has no date yet, and in the postseason until it has a line."),
         *SIDES,
         chance("p_home", "The home team wins, overtime included."),
         chance("p_draw", "The game ends level."),
@@ -300,18 +321,21 @@ DRAFT_PROBABILITIES = Table(
 )
 RUNS = Table(
     "runs",
-    "One row for each commit to the warehouse.",
+    "One row for each import, forecast, season of a backfill, and league of a refresh.",
     key=(text("run_id", "The start time and a random suffix."),),
     values=(
-        text("flow", "import, undo, forecast or backfill."),
-        text("status", "completed, or failed if any of its dates could not be forecast."),
-        Column("started_at", MOMENT, "When the run began."),
-        Column("finished_at", MOMENT, "When it committed."),
+        text("flow", "refresh, backfill, fetch, forecast, import or undo."),
+        replace(optional(LEAGUE), comment="Null for an import."),
+        replace(optional(AS_OF), comment="The day that a refresh was for."),
+        text("status", "completed; degraded, if a fallback feed stood in; failed; or running, also if it was killed."),
+        text("outcome", "Of a refresh: published, unchanged, out of season or not published.", nullable=True),
+        moment("started_at", "When the run began."),
+        moment("finished_at", "When it last committed."),
         text("version", "Seedline's version."),
         Column("random_seed", pa.int64(), "Null if nothing was sampled.", nullable=True),
         text("inputs", "What was asked for and read, as JSON."),
         text("written", "Rows written to each table, as JSON."),
-        text("error", "Why it failed.", nullable=True),
+        text("error", "Why it failed or was degraded.", nullable=True),
     ),
 )
 
@@ -324,4 +348,14 @@ SIMULATION_TABLES = (
     DRAFT_PROBABILITIES,
 )
 SOURCE_TABLES = (SOURCES, SOURCE_GAMES, SOURCE_ODDS)
-TABLES = (TEAMS, GAMES, ODDS, STANDINGS, *FIT_TABLES, *SIMULATION_TABLES, *SOURCE_TABLES, RUNS)
+PUBLISHED = {
+    table: Table(
+        f"published_{table.name}",
+        f"{table.name} as each refresh published it. No later run changes these rows.",
+        key=(*table.key, RUN),
+        values=tuple(column for column in table.values if column is not RUN),
+    )
+    for table in (STANDINGS, *FIT_TABLES, *SIMULATION_TABLES)
+    if table is not DRAWS
+}
+TABLES = (TEAMS, GAMES, ODDS, STANDINGS, *FIT_TABLES, *SIMULATION_TABLES, *PUBLISHED.values(), *SOURCE_TABLES, RUNS)

@@ -54,7 +54,9 @@ def latest(table: Table) -> View:
     )
 
 
-def outlook(name: str, comment: str, forecasts: str, sigil: str = "") -> View:
+def outlook(name: str, comment: str, forecasts: str, sigil: str = "", run: str = "") -> View:
+    """`sigil` goes before the name of each table that is joined, and `run` after each key."""
+    key = FORECAST + run
     current = ["conference", "division", "played", *tables.RECORD, "points", "seed_label"]
     projected = [*tables.RECORD, "points"]
     standings, described = comments(tables.STANDINGS), comments(tables.PROJECTED_RECORDS)
@@ -63,19 +65,19 @@ def outlook(name: str, comment: str, forecasts: str, sigil: str = "") -> View:
         comment,
         f"""WITH chosen AS ({forecasts}),
         odds AS (
-            SELECT {FORECAST}, team,
+            SELECT {key}, team,
                 {", ".join(f"max(probability) FILTER (event = '{event}') AS {event}" for event in EVENTS)},
                 coalesce(list_sort(list(event) FILTER (is_settled)), []) AS settled
-            FROM {sigil}playoff_probabilities o SEMI JOIN chosen USING ({FORECAST})
-            GROUP BY {FORECAST}, team
+            FROM {sigil}playoff_probabilities o SEMI JOIN chosen USING ({key})
+            GROUP BY {key}, team
         )
         SELECT league, season, model, as_of, team,
             {", ".join(f"t.{column}" for column in current)},
             {", ".join(f"p.{column} AS projected_{column}" for column in projected)},
             s.mean AS strength, s.sd AS strength_sd, s.rank,
             {", ".join(EVENTS)}, settled, p.run_id
-        FROM chosen p JOIN odds USING ({FORECAST}, team) JOIN {sigil}strengths s USING ({FORECAST}, team)
-            JOIN {sigil}standings t USING (league, season, as_of, team)""",
+        FROM chosen p JOIN odds USING ({key}, team) JOIN {sigil}strengths s USING ({key}, team)
+            JOIN {sigil}standings t USING (league, season, as_of, team{run})""",
         {
             **{column: described[column] for column in (*FORECAST.split(", "), "team", "run_id")},
             **{column: standings[column] for column in current},
@@ -109,5 +111,12 @@ VIEWS = (
         f"""SELECT * FROM latest_projected_records
         QUALIFY rank() OVER (PARTITION BY league ORDER BY as_of DESC, {_PREFERENCE}) = 1""",
         sigil="$",
+    ),
+    outlook(
+        "published_outlook",
+        "outlook as each refresh published it. No later run changes these rows.",
+        "SELECT * FROM published_projected_records",
+        sigil="published_",
+        run=", run_id",
     ),
 )

@@ -132,7 +132,8 @@ def _play_series(s: Record, number: int, one: int, two: int) -> int:
     )
     to_win = round_.wins_needed - round_.head_start
     while s.is_simulated and won < to_win and lost < round_.wins_needed:
-        is_won = wins_game(s, team, other, round_.hosts[won + lost])
+        line = s.series_lines[round_.stage, team, other, won + lost] if s.has_series_lines else 0
+        is_won = uniform(draw(s)) < line if line else wins_game(s, team, other, round_.hosts[won + lost])
         won, lost = won + is_won, lost + 1 - is_won
     winner = team if won >= to_win else other if lost >= round_.wins_needed else UNKNOWN
     if round_.stage == PLAYIN and not round_.round_robin:

@@ -8,8 +8,9 @@ from seedline.models.engine import state
 from seedline.models.engine.state import Record
 from seedline.models.errors import SeedlineError
 from seedline.models.format import Format
-from seedline.models.games import PLAYIN, PLAYOFF
-from seedline.models.rules import MOST_GAMES_PER_TEAM, Draft
+from seedline.models.games import PLAYIN, PLAYOFF, SCHEDULED
+from seedline.models.odds import home_edge, logistic
+from seedline.models.rules import LONGEST_SERIES, MOST_GAMES_PER_TEAM, Draft
 from seedline.models.schedule import Upcoming, is_finished
 from seedline.models.snapshot import LOSS, TIED, Snapshot
 from seedline.models.tiebreaks import STEPS, Tiebreak
@@ -150,6 +151,16 @@ def _postseason(s: Record, snapshot: Snapshot) -> None:
     home_won = series.results[:, 1] >= LOSS
     winner, loser = np.where(home_won, series.home, series.away), np.where(home_won, series.away, series.home)
     np.add.at(s.series_wins, (series.stage, winner, loser), 1)
+
+    known = snapshot.games[~snapshot.games.in_table & ~snapshot.games.is_decider]
+    known = known[known.played | (known.is_priced & (known.status == SCHEDULED))]
+    for row in np.flatnonzero(~known.played):
+        stage, home, away = known.stage[row], known.home[row], known.away[row]
+        before = (known.between(home, away) & (known.stage == stage))[:row].sum()
+        if before < LONGEST_SERIES:
+            chance = logistic(home_edge(known.fair)[row])
+            s.series_lines[stage, home, away, before], s.series_lines[stage, away, home, before] = chance, 1 - chance
+            s.has_series_lines = True
 
     # A decider can have two legs, so it goes by aggregate.
     legs, aggregate = games[games.is_decider], np.zeros(s.series_wins.shape[1:], int)

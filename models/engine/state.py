@@ -118,6 +118,8 @@ STATE = _record(
     is_uninvited=(int, TEAMS),
     previous_percentage=(float, TEAMS),
     series_wins=(np.int8, (3, TEAMS, TEAMS)),
+    has_series_lines=bool,
+    series_lines=(np.float32, (3, TEAMS, TEAMS, LONGEST_SERIES)),  # a team's posted chance in each game, or 0
     is_finished=bool,
     # Chance. Unless `is_simulated`, a game with no result leaves its winner UNKNOWN.
     is_simulated=bool,

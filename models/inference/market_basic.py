@@ -15,7 +15,7 @@ from jax import Array
 from numpyro.distributions import Uniform
 
 from seedline.models.errors import MissingDataError
-from seedline.models.fit import MODELS, Diagnostics, Fit, Remember, forget
+from seedline.models.fit import MODELS, Anchor, Diagnostics, Fit, Remember, forget
 from seedline.models.games import REGULAR
 from seedline.models.inference.chain import Collapsed
 from seedline.models.inference.emulator import Deviance
@@ -52,8 +52,8 @@ MARKET_BASIC = Collapsed(
 
 
 def fit_evidence(
-    evidence: Evidence, teams: int, random_seed: int, remember: Remember = forget
-) -> tuple[dict[str, np.ndarray], np.ndarray, Diagnostics]:
+    evidence: Evidence, teams: int, random_seed: int, remember: Remember = forget, anchor: Anchor | None = None
+) -> tuple[dict[str, np.ndarray], np.ndarray, Diagnostics, Anchor | None]:
     def keep(padded: np.ndarray, effects: np.ndarray) -> np.ndarray:
         strengths = padded[: evidence.weeks, :teams]
         centred = strengths - strengths.mean(axis=1, keepdims=True)
@@ -61,7 +61,7 @@ def fit_evidence(
 
     problem = Problem(evidence, evidence.games - 1, *noise_size(evidence), keep)
     with jax.enable_x64(True):
-        points, states, diagnostics = sample(MARKET_BASIC, problem, random_seed, remember)
+        points, states, diagnostics, anchor = sample(MARKET_BASIC, problem, random_seed, remember, anchor)
     parameters = {
         "home_advantage": states[:, 0].astype(float),
         "gamma_week": points[:, 3],
@@ -69,11 +69,11 @@ def fit_evidence(
         "sigma_week": np.exp(-(points[:, 0] + points[:, 1]) / 2),
         "sigma_season": np.exp(-(points[:, 0] + points[:, 2]) / 2),
     }
-    return parameters, states[:, 1:].reshape(len(states), evidence.weeks, teams), diagnostics
+    return parameters, states[:, 1:].reshape(len(states), evidence.weeks, teams), diagnostics, anchor
 
 
-def fit(snapshot: Snapshot, random_seed: int, remember: Remember = forget) -> Fit:
-    games = snapshot.games[snapshot.games.played & ~np.isnan(snapshot.games.fair[:, 0])]
+def fit(snapshot: Snapshot, random_seed: int, remember: Remember = forget, anchor: Anchor | None = None) -> Fit:
+    games = snapshot.games[snapshot.games.played & snapshot.games.is_priced]
     # The published model gives every regular-season game a host. It never met a neutral playoff, which has none.
     hosted = ~games.neutral | (games.stage == REGULAR)
     if not hosted.any():
@@ -85,5 +85,5 @@ def fit(snapshot: Snapshot, random_seed: int, remember: Remember = forget) -> Fi
         )
     teams = len(snapshot.teams)
     evidence = summarise(snapshot.week_of(games.day), games.home, games.away, hosted, home_edge(games.fair), teams)
-    parameters, paths, diagnostics = fit_evidence(evidence, teams, random_seed, remember)
-    return Fit(parameters, paths, len(games), games.day.max(), diagnostics)
+    parameters, paths, diagnostics, anchor = fit_evidence(evidence, teams, random_seed, remember, anchor)
+    return Fit(parameters, paths, len(games), games.day.max(), diagnostics, anchor)

@@ -7,6 +7,8 @@
 4. Draws are resampled by weight, so what is returned follows the exact posterior, not the emulated one.
 
 A fit that fails its diagnostics is run again, with more training, more chains and smaller steps.
+
+Steps 3 and 4 alone carry an earlier fit's draws on to a later date, for as long as they pass the diagnostics.
 """
 
 from collections.abc import Callable
@@ -19,7 +21,7 @@ from jax import Array
 from scipy.optimize import minimize
 
 from seedline.models.errors import NotConvergedError
-from seedline.models.fit import Diagnostics, Remember
+from seedline.models.fit import Anchor, Diagnostics, Remember
 from seedline.models.inference.chain import CHAIN_LENGTH, Chain, Collapsed, Pace, guide_from, run_chain
 from seedline.models.inference.diagnostics import mixing
 from seedline.models.inference.emulator import Deviance, Emulator, emulate
@@ -69,10 +71,19 @@ def _evaluate_batch(model: Collapsed, free: Array, data: Any, noise: Array) -> t
     return points, *deviance, jnp.where(jnp.isnan(log_posterior), -jnp.inf, log_posterior), states
 
 
+class Sample(NamedTuple):
+    """Equally weighted draws, chain after chain."""
+
+    points: np.ndarray
+    states: np.ndarray
+    diagnostics: Diagnostics
+    anchor: Anchor | None
+
+
 def sample(
-    model: Collapsed, problem: Problem, random_seed: int, remember: Remember
-) -> tuple[np.ndarray, np.ndarray, Diagnostics]:
-    """Equally weighted draws of the points and of the states, chain after chain. Call with 64-bit JAX."""
+    model: Collapsed, problem: Problem, random_seed: int, remember: Remember, anchor: Anchor | None = None
+) -> Sample:
+    """Call with 64-bit JAX."""
     random, data, size = np.random.default_rng(random_seed), jax.device_put(problem.data), len(model.sites)
     noise = np.zeros((problem.padded_noise, BATCH), np.float32)
 
@@ -88,6 +99,11 @@ def sample(
         seeds = random.integers(2**62, size=chains)
         runs = [call(run_chain, model, seed, emulator, guide, pace, remember=remember) for seed in seeds]
         return Chain(*map(np.concatenate, zip(*jax.device_get(runs), strict=True)))
+
+    if anchor is not None:
+        filtered = _weighed(evaluate(anchor.sampled), anchor.log_posterior, random, divergences=0, attempt=0)
+        if not filtered.diagnostics.faults():
+            return filtered._replace(anchor=None)
 
     mode, root = _laplace(lambda free: evaluate(free).log_posterior, np.array(model.start))
     near, far = (1.5 * random.standard_normal((5 * BATCH, size)) @ root.T, random.uniform(-1, 1, (3 * BATCH, size)))
@@ -109,23 +125,30 @@ def sample(
 
         chains = run(effort.pace, effort.chains)
         drawn = evaluate(chains.free)
-        error = drawn.log_posterior - chains.emulated
-        weights = np.exp(error - error.max())
-        chosen = _resample(weights, random)
-        points, states = drawn.points[chosen], drawn.states[chosen]
-        diagnostics = Diagnostics(
-            len(chosen),
-            *mixing(*(draws.reshape(effort.chains, CHAIN_LENGTH, -1) for draws in (points, states))),
-            divergences=int(chains.divergences.sum()),
-            weight_efficiency=float(weights.mean() ** 2 / (weights**2).mean()),
-            largest_weight=float(1 / weights.mean()),
-            attempts=attempt,
-        )
-        if not diagnostics.faults():
-            return points, states, diagnostics
+        fitted = _weighed(drawn, chains.emulated, random, int(chains.divergences.sum()), attempt)
+        if not (faults := fitted.diagnostics.faults()):
+            return fitted
         picked = emulator.least_known(drawn.points, 3 * BATCH)
         design = design.joined(Evaluated(*(column[picked] for column in drawn)))
-    raise NotConvergedError(f"The fit did not converge in {len(EFFORTS)} attempts: {'; '.join(diagnostics.faults())}.")
+    raise NotConvergedError(f"The fit did not converge in {len(EFFORTS)} attempts: {'; '.join(faults)}.")
+
+
+def _weighed(
+    drawn: Evaluated, log_proposal: np.ndarray, random: np.random.Generator, divergences: int, attempt: int
+) -> Sample:
+    error = drawn.log_posterior - log_proposal
+    weights = np.exp(error - error.max())
+    chosen = _resample(weights, random)
+    points, states = drawn.points[chosen], drawn.states[chosen]
+    diagnostics = Diagnostics(
+        len(chosen),
+        *mixing(*(draws.reshape(len(chosen) // CHAIN_LENGTH, CHAIN_LENGTH, -1) for draws in (points, states))),
+        divergences=divergences,
+        weight_efficiency=float(weights.mean() ** 2 / (weights**2).mean()),
+        largest_weight=float(1 / weights.mean()),
+        attempts=attempt,
+    )
+    return Sample(points, states, diagnostics, Anchor(drawn.free[chosen], drawn.log_posterior[chosen]))
 
 
 def _error(exact: np.ndarray, emulated: np.ndarray) -> float:

@@ -32,8 +32,9 @@ SPAIN = clubs("""
     Ath Madrid, Atletico Madrid, Atletico de Madrid, Club Atletico de Madrid; Barcelona, Barca;
     Betis, Real Betis, Real Betis Balompie; Cadiz; Celta, Celta Vigo, Celta de Vigo; Cordoba; Eibar; Elche;
     Espanol, Espanyol, Espanyol de Barcelona; Getafe; Girona; Granada; Huesca;
-    La Coruna, Deportivo La Coruna, Deportivo de La Coruna; Las Palmas; Leganes; Levante; Malaga; Mallorca;
-    Osasuna; Oviedo, Real Oviedo; Real Madrid; Santander, Racing Santander; Sevilla;
+    La Coruna, Deportivo, Deportivo La Coruna, Deportivo de La Coruna; Las Palmas; Leganes; Levante; Malaga; Mallorca;
+    Osasuna; Oviedo, Real Oviedo; Real Madrid; Sevilla;
+    Santander, Racing Santander, Racing de Santander, Real Racing Club de Santander;
     Sociedad, Real Sociedad, Real Sociedad de Futbol; Sp Gijon, Sporting Gijon; Valencia;
     Valladolid, Real Valladolid; Vallecano, Rayo Vallecano, Rayo Vallecano de Madrid; Villarreal;
     Zaragoza, Real Zaragoza
@@ -69,7 +70,7 @@ FRANCE = clubs("""
 BRAZIL = clubs("""
     America MG, America Mineiro; Athletico-PR, Atletico-PR, Athletico Paranaense, Atletico Paranaense;
     Atletico GO, Atletico Goianiense; Atletico-MG, Atletico Mineiro; Avai; Bahia; Botafogo RJ, Botafogo;
-    Bragantino, RB Bragantino, Red Bull Bragantino; CSA; Ceara; Chapecoense-SC, Chapecoense; Corinthians;
+    Bragantino, Bragantino-SP, RB Bragantino, Red Bull Bragantino; CSA; Ceara; Chapecoense-SC, Chapecoense; Corinthians;
     Coritiba; Criciuma; Cruzeiro; Cuiaba; Figueirense; Flamengo RJ, Flamengo; Fluminense; Fortaleza; Goias; Gremio;
     Internacional; Joinville; Juventude; Mirassol; Nautico; Palmeiras; Parana; Ponte Preta; Portuguesa; Remo;
     Santa Cruz; Santos; Sao Paulo; Sport Recife, Sport; Vasco, Vasco da Gama; Vitoria

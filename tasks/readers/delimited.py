@@ -22,11 +22,15 @@ class Sheet(NamedTuple):
 
 
 def read_sheet(path: Path, required: set[str], column_name: Callable[[str], str]) -> Sheet:
-    """The header is the first row that, split by some separator, has the `required` columns."""
     with path.open("rb") as file:
         content = file.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise SeedlineError(f"{path} is over the limit of {MOST_BYTES // 10**6} MB. Split it by season.")
+    return find_sheet(content, str(path), required, column_name)
+
+
+def find_sheet(content: bytes, path: str, required: set[str], column_name: Callable[[str], str]) -> Sheet:
+    """The header is the first row that, split by some separator, has the `required` columns."""
     text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
     if text is None or "\0" in text:
         raise SeedlineError(f"{path} is not a text file. Save it as CSV, in UTF-8.")

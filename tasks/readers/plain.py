@@ -118,10 +118,10 @@ class _RowReader:
             row[f"{side}_id"], row[side] = self._team(league, row["season"], row[side])
         if row["home_id"] == row["away_id"]:
             raise ValueError(f"{row['home']} cannot play itself")
-        _check_result(row, league)
+        check_result(row, league)
         _check_prices(row, league)
         self._check_unique(row, line)
-        row["quoted_p_home"], row["line"] = row.pop("p_home"), line
+        row["quoted_p_home"], row["entry"] = row.pop("p_home"), str(line)
         return row
 
     def _league(self, row: Row) -> League:
@@ -178,7 +178,7 @@ def _cell(name: str, text: str, read: Callable[[str], Any]) -> Any:
         raise ValueError(f"{name} {text[:60]!r} {fault}") from None
 
 
-def _check_result(row: Row, league: League) -> None:
+def check_result(row: Row, league: League) -> None:
     home, away, rules = row["home_score"], row["away_score"], league.rules(row["season"])
     if (home is None) != (away is None):
         raise ValueError("only one of home_score and away_score is given")
