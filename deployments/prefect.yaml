@@ -11,7 +11,9 @@ pull: []
 deployments:
   - name: nightly-pool
     entrypoint: seedline.flows.refresh.refresh
-    parameters: "{{ plan.parameters }}"
+    parameters:
+      warehouse: "{{ plan.parameters.warehouse }}"
+      config: "{{ plan.parameters.config }}"
     schedules:
       - cron: "{{ plan.cron }}"
         timezone: "{{ plan.time_zone }}"

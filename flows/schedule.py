@@ -15,9 +15,10 @@ from seedline.tasks.settings import Settings, load_settings
 def nightly(settings: Settings | None = None) -> dict[str, Any]:
     """Paths are absolute, since a scheduled run starts in a temporary folder."""
     settings = settings or load_settings()
-    parameters = {"warehouse": str(settings.warehouse.expanduser().resolve())}
-    if settings.file:
-        parameters["config"] = str(settings.file)
+    parameters = {
+        "warehouse": str(settings.warehouse.expanduser().resolve()),
+        "config": settings.file and str(settings.file),
+    }
     return {"cron": settings.schedule, "time_zone": settings.time_zone.key, "parameters": parameters}
 
 

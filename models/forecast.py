@@ -36,9 +36,13 @@ class Situation:
             pairs = list(zip(home[stage == each].tolist(), away[stage == each].tolist(), strict=True))
             ids[stage == each] = new_game_ids(self.snapshot, each, pairs)
         days, lines = no_dates(len(games)), np.full((len(games), 3), np.nan)
-        posted = self.snapshot.games[self.snapshot.games.is_priced & ~self.snapshot.games.played]
-        _, ours, theirs = np.intersect1d(ids, posted.game_id, return_indices=True)
-        days[ours], lines[ours] = posted.day[theirs], posted.fair[theirs]
+        posted = self.snapshot.series_lines
+        for row in range(len(posted)):
+            # By the teams, since either can be the nominal host on neutral ground.
+            is_pair = np.isin(home, sides := (posted.home[row], posted.away[row])) & np.isin(away, sides)
+            for game in np.flatnonzero(is_pair & (stage == posted.stage[row]) & np.isnat(days))[:1]:
+                ids[game], days[game], lines[game] = posted.game_id[row], posted.day[row], posted.fair[row]
+                home[game], away[game] = sides
         return Upcoming(ids, days, np.zeros(len(games), int), home, away, neutral > 0, lines)
 
 

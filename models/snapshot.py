@@ -55,6 +55,12 @@ class Snapshot(Edition):
         return bool((self.games.played & ~self.games.in_table).any())
 
     @property
+    def series_lines(self) -> Fixtures:
+        """The postseason games to come that have a posted line."""
+        games = self.games
+        return games[(games.stage != REGULAR) & ~games.is_decider & games.is_priced & (games.status == SCHEDULED)]
+
+    @property
     def first_day(self) -> np.datetime64:
         return self.games.day.min() if len(self.games) else np.datetime64(self.as_of)
 

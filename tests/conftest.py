@@ -2,16 +2,22 @@ import gc
 import os
 import shutil
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
+from typing import get_args
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
+
+from seedline.tasks.settings import Host
 
 # Nothing here may touch a developer's own warehouse, settings or Prefect server.
 _HOME = Path(tempfile.mkdtemp(prefix="seedline-tests-"))
 DATA = Path(os.environ.get("SEEDLINE_TEST_DATA", Path(__file__).parents[2] / "shared" / "data")).resolve()
 for name in [name for name in os.environ if name.startswith(("SEEDLINE_", "PREFECT_"))]:
     del os.environ[name]
+os.environ["SEEDLINE_TEST_DATA"] = str(DATA)  # for the workers
 (_HOME / "settings.toml").touch()
 os.environ |= {
     "SEEDLINE_CONFIG": str(_HOME / "settings.toml"),
@@ -20,7 +26,11 @@ os.environ |= {
     "XDG_DATA_HOME": str(_HOME / "data"),
     "PREFECT_HOME": str(_HOME / "prefect"),
     "OPENBLAS_NUM_THREADS": "1",
+    "DO_NOT_TRACK": "1",
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
 }
+# A test that forgets the replay server must not reach a real feed.
+os.environ |= {f"SEEDLINE_{host.upper()}_URL": "http://127.0.0.1:1" for host in get_args(Host)}
 
 gc.set_threshold(200_000)  # as the command does
 
@@ -48,13 +58,16 @@ def data():
 
 
 @pytest.fixture(scope="session")
-def history(data, tmp_path_factory):
+def history(data, tmp_path_factory, worker_id):
     """A workspace with every real season. Tests only read it."""
     from seedline.tasks.importing import import_files
     from tests.support import workspace_in
 
-    workspace = workspace_in(tmp_path_factory.mktemp("history"))
-    import_files(workspace, sorted(data.glob("games/*/*.csv")))
+    shared = tmp_path_factory.getbasetemp().parent if worker_id != "master" else tmp_path_factory.getbasetemp()
+    workspace = workspace_in(shared / "history")
+    with FileLock(shared / "history.lock"):
+        if not workspace.warehouse.root.exists():
+            import_files(workspace, sorted(data.glob("games/*/*.csv")))
     return workspace
 
 
@@ -63,6 +76,23 @@ def workspace(tmp_path):
     from tests.support import workspace_in
 
     return workspace_in(tmp_path / "warehouse")
+
+
+@pytest.fixture
+def replay(monkeypatch):
+    """Starts the feeds' server for some rows on the morning after a day, and points the settings at it."""
+    from tests.replay.server import Replay
+    from tests.replay.world import World, morning_after
+
+    with ExitStack() as stack:
+
+        def start(rows, day):
+            server = stack.enter_context(Replay(World(rows, morning_after(day))))
+            for name, value in server.environment.items():
+                monkeypatch.setenv(name, value)
+            return server
+
+        yield start
 
 
 @pytest.fixture

@@ -18,6 +18,8 @@ from seedline.models.snapshot import known_on
 from seedline.models.standings import Standings
 from seedline.models.synthetic import invent_season
 from seedline.models.teams import Team
+from seedline.tasks.feeds.client import Client
+from seedline.tasks.ingesting import Ingester
 from seedline.tasks.seasons import load_season
 from seedline.tasks.settings import load_settings
 from seedline.tasks.workspace import Workspace
@@ -37,6 +39,13 @@ class Outcome(NamedTuple):
 
 def workspace_in(folder, config=None):
     return Workspace(load_settings(config, folder))
+
+
+def fetch(server, folder, league, year=2024):
+    """Ingests a season at the replay server's time."""
+    workspace = Workspace(load_settings(None, folder).model_copy(update={"now": server.world.now}))
+    with Client(workspace.settings) as client:
+        return Ingester(workspace, client).fetch(workspace.league(league), year)
 
 
 def read_csv(path):

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from seedline.models.tiebreaks import STEPS
+from seedline.tasks.settings import Settings
 from seedline.warehouse.tables import TABLES
 from tests.support import invented_rows, workspace_in, write_csv
 
@@ -34,6 +35,8 @@ def test_the_league_and_the_rulings(tmp_path):
     assert leagues["nba"].rulings.lottery_bars[-1].earliest_pick == 2
 
 
-def test_every_table_and_tiebreak_step_is_listed():
-    assert [table.name for table in TABLES if f"`{table.name}`" not in (DOCS / "warehouse.md").read_text()] == []
+def test_every_table_setting_and_tiebreak_step_is_listed():
+    names = {table.name.removeprefix("published_") for table in TABLES}
+    assert [name for name in names if f"`{name}`" not in (DOCS / "warehouse.md").read_text()] == []
+    assert [name for name in Settings.model_fields if f"`{name}`" not in (DOCS / "settings.md").read_text()] == []
     assert [step for step in STEPS if f"`{step}`" not in (DOCS / "rules.md").read_text()] == []

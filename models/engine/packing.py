@@ -8,7 +8,7 @@ from seedline.models.engine import state
 from seedline.models.engine.state import Record
 from seedline.models.errors import SeedlineError
 from seedline.models.format import Format
-from seedline.models.games import PLAYIN, PLAYOFF, SCHEDULED
+from seedline.models.games import PLAYIN, PLAYOFF
 from seedline.models.odds import home_edge, logistic
 from seedline.models.rules import LONGEST_SERIES, MOST_GAMES_PER_TEAM, Draft
 from seedline.models.schedule import Upcoming, is_finished
@@ -152,13 +152,11 @@ def _postseason(s: Record, snapshot: Snapshot) -> None:
     winner, loser = np.where(home_won, series.home, series.away), np.where(home_won, series.away, series.home)
     np.add.at(s.series_wins, (series.stage, winner, loser), 1)
 
-    known = snapshot.games[~snapshot.games.in_table & ~snapshot.games.is_decider]
-    known = known[known.played | (known.is_priced & (known.status == SCHEDULED))]
-    for row in np.flatnonzero(~known.played):
-        stage, home, away = known.stage[row], known.home[row], known.away[row]
-        before = (known.between(home, away) & (known.stage == stage))[:row].sum()
+    posted = snapshot.series_lines
+    for row, (stage, home, away) in enumerate(zip(posted.stage, posted.home, posted.away, strict=True)):
+        before = s.series_wins[stage, [home, away], [away, home]].sum() + posted.between(home, away)[:row].sum()
         if before < LONGEST_SERIES:
-            chance = logistic(home_edge(known.fair)[row])
+            chance = logistic(home_edge(posted.fair)[row])
             s.series_lines[stage, home, away, before], s.series_lines[stage, away, home, before] = chance, 1 - chance
             s.has_series_lines = True
 

@@ -14,17 +14,21 @@ def join_makeups(games: list[Game], rules: Rules) -> list[Game]:
     for game in sorted(games, key=lambda game: game.best["date"]):
         meetings[game.stage, pair_of(game.best)].append(game)
     makeups: set[Game] = set()
-    joined: set[Game] = set()
+    joined: dict[Game, Game | None] = {}
 
     def others(old: Game) -> list[Game]:
-        taken = makeups | joined | {old}
-        return [game for game in meetings[old.stage, pair_of(old.best)] if game not in taken]
+        """A make-up can be postponed in its turn, so a game that has been joined to another is still one."""
+        pair = meetings[old.stage, pair_of(old.best)]
+        return [game for game in pair if game not in makeups and last_of(game) not in (old, None)]
+
+    def last_of(game: Game | None) -> Game | None:
+        return last_of(joined[game]) if game in joined else game
 
     def join(old: Game, new: Game | None) -> None:
-        joined.add(old)
-        if new:
+        joined[old] = new
+        if new and (last := last_of(new)):
             makeups.add(new)
-            new.rows += old.rows
+            last.rows += old.rows
 
     postponed = [game for group in meetings.values() for game in group if game.is_postponed]
     for old in postponed:
@@ -34,8 +38,7 @@ def join_makeups(games: list[Game], rules: Rules) -> list[Game]:
     live = [game for game in games if game.stage == "regular" and not game.is_postponed]
     due = _still_due(waiting, live, rules)
     for old in reversed([game for game in waiting if game not in due]):
-        candidates = [new for new in others(old) if new in due or not new.is_postponed]
-        join(old, min(candidates, key=lambda new: _likeness(old, new, rules), default=None))
+        join(old, min(others(old), key=lambda new: _likeness(old, new, rules), default=None))
     return [game for game in games if game not in joined]
 
 

@@ -5,18 +5,14 @@ import os
 import signal
 import socket
 import subprocess
-import sys
-import time
-from pathlib import Path
 
 import duckdb
 import httpx
-import psutil
 import pytest
 
+from tests.flows.processes import SEEDLINE, marked, run, wait_for
 from tests.support import invented_rows, write_csv
 
-SEEDLINE = Path(sys.executable).with_name("seedline")
 OUTPUTS = [
     "fits",
     "parameters",
@@ -28,39 +24,6 @@ OUTPUTS = [
     "playoff_probabilities",
     "seed_probabilities",
 ]
-
-
-def run(*arguments, **environment):
-    return subprocess.run(
-        [SEEDLINE, *map(str, arguments)], capture_output=True, text=True, env=os.environ | environment, timeout=500
-    )
-
-
-def marked(mark):
-    """The live processes that descend from a command run with this mark."""
-    return [
-        process
-        for process in psutil.process_iter(["environ", "cmdline"])
-        if (process.info["environ"] or {}).get("TEST_MARK") == mark
-    ]
-
-
-def wait_for(condition, seconds=120):
-    stop = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < stop
-        time.sleep(0.2)
-
-
-@pytest.fixture(scope="module")
-def api():
-    """A server that is already running, as a user's own would be."""
-    from seedline.flows.server import prefect_api
-
-    with prefect_api():
-        from prefect.settings import PREFECT_API_URL
-
-        yield PREFECT_API_URL.value()
 
 
 def test_the_demo_prints_odds_from_a_warehouse_of_its_own_and_leaves_no_process(tmp_path):
@@ -151,8 +114,9 @@ def test_a_killed_command_leaves_no_server_and_that_server_sends_no_telemetry():
     def servers():
         return [process for process in marked("killed") if "uvicorn" in process.info["cmdline"]]
 
+    unset = {name: value for name, value in os.environ.items() if "TRACK" not in name and "ANALYTICS" not in name}
     with subprocess.Popen(
-        [SEEDLINE, "demo"], env=os.environ | {"TEST_MARK": "killed"}, stderr=subprocess.DEVNULL
+        [SEEDLINE, "demo"], env=unset | {"TEST_MARK": "killed"}, stderr=subprocess.DEVNULL
     ) as command:
         wait_for(servers)
         settings = servers()[0].info["environ"]
