@@ -15,7 +15,7 @@ def report(*command: object, runs: int = 3, note: str = "") -> None:
 
 def main() -> None:
     games = arguments(__doc__).parse_args().games
-    with scratch([]):
+    with scratch([], is_cold=True):
         print_row("Command", "CPU s", "Wall s", "Peak MB")
         everything = timed(SEEDLINE, "import", *sorted(games.glob("*/*.csv")))
         print_row("`import`, every season", *(f"{figure:.1f}" for figure in everything[:3]))

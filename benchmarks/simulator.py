@@ -29,8 +29,8 @@ def run(workspace: Workspace, name: str, seasons: int, threads: int = 1) -> tupl
     season = load_season(workspace, league := LEAGUES[name], YEARS[name])
     situation = Situation(known_on(season, season.games.day[0].item() - timedelta(days=1)))
     strengths = np.random.default_rng(0).normal(0, SPREADS.get(name, 0.55), (DRAWS, len(season.teams)))
-    constants = (np.full(DRAWS, value) for value in (0.2, league.drift.gamma_week, league.drift.sigma_week))
-    outlook, times = Outlook(strengths, *constants, outcomes(league.scoring)), []
+    constants = (np.full(DRAWS, value) for value in (league.drift.gamma_week, league.drift.sigma_week))
+    outlook, times = Outlook(strengths, np.full(strengths.shape, 0.2), *constants, outcomes(league.scoring)), []
     for random_seed in range(3):
         cpu, wall = time.process_time(), time.perf_counter()
         games = simulate(situation.snapshot, situation.upcoming, outlook, seasons, random_seed, threads).games

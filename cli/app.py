@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 from cyclopts.validators import Number
@@ -18,7 +18,8 @@ League = Annotated[
 ]
 Format = Annotated[OutputFormat, Parameter(name="--format", help="How to print the rows.")]
 Season = Annotated[str | None, Parameter(help="The season, as 2017 or 2017-18.")]
-Model = Annotated[str | None, Parameter(help="The model. Default: market-basic.")]
+Model = Annotated[str | None, Parameter(help="market (the default), market-basic, poisson-dynamic or poisson.")]
+Device = Annotated[Literal["cpu", "gpu"] | None, Parameter(help="Where the model is fitted. Default: cpu.")]
 Simulations = Annotated[
     int | None, Parameter(help="Seasons to simulate for each date.", validator=Number(gte=1, lte=MOST_SIMULATIONS))
 ]

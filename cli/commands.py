@@ -7,11 +7,12 @@ from cyclopts import Parameter
 from cyclopts.validators import Number
 
 from seedline.cli import arguments, displays
-from seedline.cli.app import Context, Format, League, Model, RandomSeed, Season, Simulations, app
+from seedline.cli.app import Context, Device, Format, League, Model, RandomSeed, Season, Simulations, app
 from seedline.cli.output import print_dicts, print_rows
 from seedline.models.errors import SeedlineError
-from seedline.models.fit import model_named
+from seedline.models.fit import MODELS, SCORES_HINT
 from seedline.tasks import reading
+from seedline.tasks.console import tell
 from seedline.warehouse import catalog
 
 
@@ -55,6 +56,7 @@ def forecast(
     model: Model = None,
     simulations: Simulations = None,
     random_seed: RandomSeed = None,
+    device: Device = None,
     output: Format = "table",
     workspace: Context,
 ) -> None:
@@ -67,8 +69,9 @@ def forecast(
     from seedline.tasks.runs import Run
     from seedline.tasks.seasons import season_on
 
-    day = arguments.day(as_of)
-    stored = season_on(workspace, workspace.league(league), day, arguments.season(season) if season else None)
+    day, declared, workspace = arguments.day(as_of), workspace.league(league), workspace.on(device)
+    model = workspace.model(declared, model)
+    stored = season_on(workspace, declared, day, arguments.season(season) if season else None, model)
     count = simulations or workspace.settings.simulations or SIMULATIONS
     forecasts = Forecasts(workspace, stored, Run("forecast", stored.league.name), model, count, random_seed)
     forecasts.add(day)
@@ -105,9 +108,7 @@ def show(
         as_of: Show the last forecast up to this day instead.
     """
 
-    rows = reading.outlook(
-        workspace, workspace.league(league), model_named(model), arguments.day(as_of) if as_of else None
-    )
+    rows = reading.outlook(workspace, workspace.league(league), model, arguments.day(as_of) if as_of else None)
     if output == "table":
         displays.print_outlook(rows)
     else:
@@ -139,6 +140,8 @@ def matchup(
     best_of: int = 1,
     neutral: bool = False,
     weeks: str | None = None,
+    show: Literal["scores", "margins", "totals"] | None = None,
+    device: Device = None,
     output: Format = "table",
     workspace: Context,
 ) -> None:
@@ -151,24 +154,47 @@ def matchup(
         best_of: The length of the series.
         neutral: Play on neutral ground.
         weeks: Pool the strengths of these weeks of the season, such as 20-26.
+        show: Print a score model's chance of every exact score, margin or total instead.
     """
     from seedline.tasks.matchup import matchup as compare
+    from seedline.tasks.posteriors import Posteriors
 
-    day, span = arguments.day(as_of) if as_of else None, arguments.weeks(weeks) if weeks else None
-    row = compare(
-        workspace,
-        workspace.league(league),
-        (team, opponent),
-        day,
-        model_named(model),
-        best_of=best_of,
-        neutral=neutral,
-        weeks=span,
-    )
-    if output == "table":
-        displays.print_matchup(row, span)
+    span = arguments.weeks(weeks) if weeks else None
+    known = Posteriors(workspace.on(device), workspace.league(league), model, arguments.day(as_of) if as_of else None)
+    if show and MODELS[known.model].needs_odds:
+        raise SeedlineError(f"{known.model} does not model scores. Choose another --model. {SCORES_HINT}.")
+    row, spreads = compare(known, (team, opponent), best_of=best_of, neutral=neutral, weeks=span)
+    if show:
+        print_dicts(spreads[show], output)
+    elif output == "table":
+        displays.print_matchup(row, span, spreads)
     else:
-        print_dicts([row], output)
+        print_dicts([row | spreads if output == "json" else row], output)
+
+
+@app.command
+def export(
+    league: League,
+    /,
+    *,
+    out: Path,
+    as_of: str | None = None,
+    model: Model = None,
+    device: Device = None,
+    workspace: Context,
+) -> None:
+    """Write a fit's draws to a netCDF file that ArviZ opens.
+
+    Args:
+        out: The file, such as nhl.nc.
+        as_of: Default: the date of the newest forecast.
+    """
+    from seedline.tasks.exporting import export_draws
+    from seedline.tasks.posteriors import Posteriors
+
+    known = Posteriors(workspace.on(device), workspace.league(league), model, arguments.day(as_of) if as_of else None)
+    export_draws(known, out)
+    tell(f"Wrote the draws of {known.model} for {known.season.title} as of {known.snapshot.as_of} to {out}.")
 
 
 @app.command

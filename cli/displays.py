@@ -8,6 +8,8 @@ from seedline.cli.output import print_table
 
 Row = dict[str, Any]
 
+_LIKELIEST = 7
+
 # In order of interest: the first that a league has also shows its change.
 _EVENTS = {
     "make_playoffs": "Playoffs",
@@ -96,7 +98,7 @@ def print_outlook(rows: list[Row]) -> None:
     _print(rows, cells, lambda row: row["conference"], title)
 
 
-def print_matchup(row: Row, weeks: range | None) -> None:
+def print_matchup(row: Row, weeks: range | None, spreads: dict[str, list[Row]]) -> None:
     team, opponent = row["team"], row["opponent"]
     venue = "on neutral ground" if "N" in row["hosts"] else f"at {team}"
 
@@ -115,9 +117,32 @@ def print_matchup(row: Row, weeks: range | None) -> None:
         lines.append([f"Wins a best of {row['best_of']} ({row['hosts']})", *both(row["p_series"])])
     if row["best_of"] > 1 and "N" not in row["hosts"]:
         lines.append(["The same, home advantage reversed", *both(row["p_series_reversed"])])
+    if spreads:
+        lines.append(["Expected score", f"{row['expected_score']:.2f}", f"{row['opponent_expected_score']:.2f}"])
     pooled = f", weeks {weeks[0]}-{weeks[-1]} pooled" if weeks else ""
     print_table(
         ["", team, opponent],
         [lines],
         f"{row['league']} {row['season']} as of {row['as_of']}, by {row['model']}{pooled}",
     )
+    if spreads:
+        _print_spreads(spreads)
+
+
+def _print_spreads(spreads: dict[str, list[Row]]) -> None:
+    scores, margins, totals = (
+        sorted(spreads[name], key=lambda row: -row["probability"])[:_LIKELIEST]
+        for name in ("scores", "margins", "totals")
+    )
+    margins.sort(key=lambda row: -row["margin"])
+    totals.sort(key=lambda row: row["total"])
+    lines = [
+        [
+            *(f"{score['score']}-{score['opponent_score']}", percent(score["probability"])),
+            *(f"{margin['margin']:+d}", percent(margin["probability"]), percent(margin["p_or_more"])),
+            *(total["total"], percent(total["probability"]), percent(total["p_or_more"])),
+        ]
+        for score, margin, total in zip(scores, margins, totals, strict=False)
+    ]
+    columns = ["Score", "Chance", "Margin", "Chance", "Or more", "Total", "Chance", "Or more"]
+    print_table(columns, [lines], "\nThe likeliest; --show prints them all")

@@ -8,11 +8,11 @@ from cyclopts import Parameter
 from cyclopts.validators import Number
 
 from seedline.cli import arguments
-from seedline.cli.app import Context, Format, League, Model, RandomSeed, Simulations, app
+from seedline.cli.app import Context, Device, Format, League, Model, RandomSeed, Simulations, app
 from seedline.cli.commands import show
 from seedline.cli.output import OutputFormat, print_dicts
 from seedline.models.errors import PartlyFailedError
-from seedline.models.fit import model_named
+from seedline.models.fit import DEFAULT_MODEL, model_named
 from seedline.tasks.console import tell
 from seedline.tasks.settings import data_folder
 from seedline.tasks.workspace import Workspace
@@ -30,7 +30,12 @@ def demo(*, output: Format = "table", workspace: Context) -> None:
         from seedline.flows.demo import demo as demo_flow
 
         demo_flow(folder, workspace.settings.file)
-    show(DEMO_LEAGUE, output=output, workspace=Workspace(workspace.settings.model_copy(update={"warehouse": folder})))
+    show(
+        DEMO_LEAGUE,
+        model=DEFAULT_MODEL,
+        output=output,
+        workspace=Workspace(workspace.settings.model_copy(update={"warehouse": folder})),
+    )
     tell(f"All of this is simulated. To query it: seedline sql 'FROM latest_outlook' --warehouse '{folder}'")
 
 
@@ -46,6 +51,7 @@ def backfill(
     random_seed: RandomSeed = None,
     games_only: bool = False,
     offline: bool = False,
+    device: Device = None,
     output: Format = "table",
     workspace: Context,
 ) -> None:
@@ -62,9 +68,11 @@ def backfill(
     from seedline.tasks.feeds.sources import feeds_of
 
     # Checked here too, so that a mistake does not wait for a server to start.
-    model, years, declared = model_named(model), arguments.seasons(seasons), workspace.league(league)
+    years, declared = arguments.seasons(seasons), workspace.league(league)
+    model = workspace.model(declared, model)
+    _check_device(workspace.on(device))
     if offline:
-        years = backfill_seasons(workspace, league, years, every)
+        years = backfill_seasons(workspace, league, years, every, model)
     else:
         declared.rules(years[0])
         feeds_of(declared.stored_as, workspace.settings)
@@ -72,12 +80,19 @@ def backfill(
         from seedline.flows.backfill import backfill as backfill_flow
 
         options = years, every, model, simulations, games_only, random_seed, offline
-        print_dicts(backfill_flow(declared.name, *options, workspace.warehouse.root, workspace.settings.file), output)
+        print_dicts(
+            backfill_flow(declared.name, *options, workspace.warehouse.root, workspace.settings.file, device), output
+        )
 
 
 @app.command
 def refresh(
-    *leagues: str, model: Model = None, simulations: Simulations = None, output: Format = "table", workspace: Context
+    *leagues: str,
+    model: Model = None,
+    simulations: Simulations = None,
+    device: Device = None,
+    output: Format = "table",
+    workspace: Context,
 ) -> None:
     """Fetch the seasons in progress and publish today's odds, through Prefect.
 
@@ -86,11 +101,13 @@ def refresh(
     """
     from seedline.flows.server import prefect_api
 
-    model, names = model_named(model), _checked(workspace, leagues)
+    model, names = model and model_named(model), _checked(workspace.on(device), leagues)
     with prefect_api(), _printing_part(output):
         from seedline.flows.refresh import refresh as refresh_flow
 
-        print_dicts(refresh_flow(names, model, simulations, workspace.warehouse.root, workspace.settings.file), output)
+        print_dicts(
+            refresh_flow(names, model, simulations, workspace.warehouse.root, workspace.settings.file, device), output
+        )
 
 
 @app.command
@@ -119,7 +136,15 @@ def _checked(workspace: Workspace, leagues: tuple[str, ...]) -> list[str]:
 
     names = [league.name for league in workspace.followed(leagues)]
     feeds_of(names[0], workspace.settings)
+    _check_device(workspace)
     return names
+
+
+def _check_device(workspace: Workspace) -> None:
+    if workspace.settings.device == "gpu":
+        from seedline.tasks.compute import find_device
+
+        find_device("gpu")
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from seedline.tasks.forecasting import Forecasts
 from seedline.tasks.ingesting import WITHOUT_FEEDS, Ingester
 from seedline.tasks.runs import Run
 from seedline.tasks.seasons import load_season, price_coverage
-from seedline.tasks.settings import load_settings
+from seedline.tasks.settings import Device, load_settings
 from seedline.tasks.workspace import Workspace
 
 SIMULATIONS = 10_000
@@ -31,18 +31,20 @@ def backfill(
     offline: bool = False,
     warehouse: Path | None = None,
     config: Path | None = None,
+    device: Device | None = None,
 ) -> list[dict]:
     """Each season is one commit. What cannot be fetched or forecast is left out, and fails the flow at its end."""
     settings = load_settings(config, warehouse)
-    workspace, failures = Workspace(settings, steps.tell_and_log), list[str]()
+    workspace, failures = Workspace(settings, steps.tell_and_log).on(device), list[str]()
     summary: list[dict] = []
     count = None if games_only else simulations or settings.simulations or SIMULATIONS
+    model = workspace.model(workspace.league(league), model)
     if not offline:
-        seasons, failures = _fetch(workspace, league, seasons)
-    for year in backfill_seasons(workspace, league, seasons, every) if seasons or not failures else ():
-        season = load_season(workspace, workspace.league(league), year)
+        seasons, failures = _fetch(workspace, league, seasons, model)
+    for year in backfill_seasons(workspace, league, seasons, every, model) if seasons or not failures else ():
+        season = load_season(workspace, workspace.league(league), year, model)
         forecasts = Forecasts(workspace, season, Run("backfill", season.league.name), model, count, random_seed)
-        for as_of in track(past_dates(season, every), season.title):
+        for as_of in track(past_dates(season, every, model), season.title):
             try:
                 steps.forecast_date(forecasts, as_of)
             except SeedlineError as error:
@@ -61,11 +63,11 @@ def backfill(
     return summary
 
 
-def _fetch(workspace: Workspace, league: str, seasons: list[int]) -> tuple[list[int], list[str]]:
+def _fetch(workspace: Workspace, league: str, seasons: list[int], model: str) -> tuple[list[int], list[str]]:
     """The seasons that came whole, and why the others did not."""
     with Client(workspace.settings) as client:
         ingester = Ingester(workspace, client)
-        faults = {year: steps.fetch_season(ingester, league, year) for year in seasons}
+        faults = {year: steps.fetch_season(ingester, league, year, model) for year in seasons}
     failures = [f"{league} {year}: {' '.join(causes)}" for year, causes in faults.items() if causes]
     return [year for year in seasons if not faults[year]], failures + [WITHOUT_FEEDS] * (
         client.is_cut_off and bool(failures)

@@ -5,6 +5,7 @@ from pathlib import Path
 from prefect import flow
 
 from seedline.flows.backfill import backfill
+from seedline.models.fit import DEFAULT_MODEL
 from seedline.tasks import steps
 from seedline.tasks.demo import DEMO_LEAGUE, DEMO_SEASON
 from seedline.tasks.settings import load_settings
@@ -14,4 +15,4 @@ from seedline.tasks.workspace import Workspace
 @flow(name="demo")
 def demo(warehouse: Path, config: Path | None = None) -> None:
     steps.import_games(Workspace(load_settings(config, warehouse)), steps.generate_season(warehouse))
-    backfill(DEMO_LEAGUE, [DEMO_SEASON], offline=True, warehouse=warehouse, config=config)
+    backfill(DEMO_LEAGUE, [DEMO_SEASON], model=DEFAULT_MODEL, offline=True, warehouse=warehouse, config=config)

@@ -10,7 +10,7 @@ from seedline.tasks.announcing import notify, show_night
 from seedline.tasks.feeds.client import Client
 from seedline.tasks.ingesting import WITHOUT_FEEDS, Ingester
 from seedline.tasks.nightly import night_of
-from seedline.tasks.settings import load_settings
+from seedline.tasks.settings import Device, load_settings
 from seedline.tasks.workspace import Workspace
 
 
@@ -21,9 +21,10 @@ def refresh(
     simulations: int | None = None,
     warehouse: Path | None = None,
     config: Path | None = None,
+    device: Device | None = None,
 ) -> list[dict]:
     """Each league is committed by itself. One that fails keeps its last forecast, and fails the flow at its end."""
-    workspace, nights = Workspace(load_settings(config, warehouse), steps.tell_and_log), []
+    workspace, nights = Workspace(load_settings(config, warehouse), steps.tell_and_log).on(device), []
     with Client(workspace.settings) as client:
         ingester = Ingester(workspace, client)
         for league in workspace.followed(leagues or ()):

@@ -1,13 +1,15 @@
-"""What every model returns, and the models by name. Importing this loads no JAX."""
+"""What every model takes and returns, and the models by name. Importing this loads no JAX."""
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from seedline.models.errors import SeedlineError, suggestion
 from seedline.models.snapshot import Snapshot
+
+Priors = Literal["default", "published"]
 
 # Given a name and a way to make some bytes, returns them, from an earlier process if it can.
 Remember = Callable[[str, Callable[[], bytes]], bytes]
@@ -17,14 +19,33 @@ def forget(name: str, make: Callable[[], bytes]) -> bytes:
     return make()
 
 
+class Anchor(NamedTuple):
+    """What NUTS drew, for later dates to filter their games through."""
+
+    sampled: np.ndarray  # (draw, site), unconstrained
+    log_posterior: np.ndarray  # (draw,), on that date's games
+
+
+class Job(NamedTuple):
+    """How to fit."""
+
+    random_seed: int = 0
+    priors: Priors = "default"
+    anchor: Anchor | None = None
+    remember: Remember = forget
+    platform: str = "cpu"
+    is_batched: bool = False  # all chains at once, and many draws a call, as suits a GPU
+
+
 class Diagnostics(NamedTuple):
     draws: int
     min_ess: float  # bulk, over the parameters and every week's centred strengths
     max_rhat: float
     divergences: int
-    weight_efficiency: float  # the importance weights' effective sample size, as a share of the draws
-    largest_weight: float  # as a multiple of the mean weight
+    weight_efficiency: float = 1.0  # the importance weights' effective sample size, as a share of the draws
+    largest_weight: float = 1.0  # as a multiple of the mean weight
     attempts: int = 1  # 0 if the draws are an earlier fit's, weighed by the new games
+    chains: int = 4
 
     def faults(self) -> list[str]:
         """Empty if the fit may be published. Written so that a NaN fails."""
@@ -39,33 +60,39 @@ class Diagnostics(NamedTuple):
         return [fault for fault, holds in checks.items() if not holds]
 
 
-class Anchor(NamedTuple):
-    """What NUTS drew, for later dates to filter their games through."""
-
-    sampled: np.ndarray  # (draw, site), unconstrained
-    log_posterior: np.ndarray  # (draw,), on that date's games
-
-
 class Fit(NamedTuple):
-    parameters: dict[str, np.ndarray]  # each (draw,)
-    paths: np.ndarray  # (draw, week, team): centred strengths, through the week of the last game used
+    """Each name is a column of the table `draws`."""
+
+    parameters: dict[str, np.ndarray]  # each (draw,); or (draw, team), for home_advantages
+    paths: dict[str, np.ndarray]  # each (draw, week, team), centred: strengths, and perhaps attack and defence
     games: int
     data_through: np.datetime64
     diagnostics: Diagnostics
-    anchor: Anchor | None  # if NUTS ran
+    anchor: Anchor | None = None  # if NUTS ran, and later dates can take up its draws
 
 
 class Model(NamedTuple):
-    module: str  # that has a `fit`; imported on first use, since JAX is slow to load
+    function: str  # under inference/; imported on first use, since JAX is slow to load
+    needs_odds: bool
     carries_over: bool  # from earlier seasons, so that it can forecast before the first game
 
-    def load(self) -> Callable[[Snapshot, int, Remember, Anchor | None], Fit]:
-        return import_module(self.module).fit
+    def load(self) -> Callable[[Snapshot, Job], Fit]:
+        module, name = self.function.split(".")
+        return getattr(import_module(f"seedline.models.inference.{module}"), name)
 
 
 # In order of preference.
-MODELS = {"market-basic": Model("seedline.models.inference.market_basic", carries_over=False)}
+MODELS = {
+    "market": Model("market.fit", needs_odds=True, carries_over=True),
+    "market-basic": Model("market_basic.fit", needs_odds=True, carries_over=False),
+    "poisson-dynamic": Model("poisson.fit_dynamic", needs_odds=False, carries_over=True),
+    "poisson": Model("poisson.fit_static", needs_odds=False, carries_over=False),
+}
 DEFAULT_MODEL = next(iter(MODELS))
+PRESEASON_HINT = "Models that forecast before the first game, from earlier seasons: " + ", ".join(
+    name for name, model in MODELS.items() if model.carries_over
+)
+SCORES_HINT = "Models that need no odds: " + ", ".join(name for name, model in MODELS.items() if not model.needs_odds)
 
 
 def model_named(name: str | None) -> str:

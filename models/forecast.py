@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seedline.models.fit import Fit
-from seedline.models.outlook import Outlook, outlook_from, projected_drift
+from seedline.models.outlook import projected_drift
 from seedline.models.schedule import Upcoming, check_recent, new_game_ids, no_dates, remaining
 from seedline.models.snapshot import Snapshot
 from seedline.models.standings import Standings
@@ -49,17 +49,25 @@ class Situation:
 @dataclass(frozen=True)
 class Posterior:
     fit: Fit
-    paths: np.ndarray  # (draw, week, team), through the week of as_of
-    outlook: Outlook
+    paths: dict[str, np.ndarray]  # each (draw, week, team), through the week of as_of
+
+    def draws(self, weeks: slice = slice(-1, None)) -> dict[str, np.ndarray]:
+        """The columns of the table `draws`: on as_of, or with some weeks pooled."""
+        pooled = {name: path[:, weeks] for name, path in self.paths.items()}
+        count, teams = pooled["strengths"].shape[1:]
+        repeated = {name: values.repeat(count, axis=0) for name, values in self.fit.parameters.items()}
+        return repeated | {name: path.reshape(-1, teams).astype(np.float32) for name, path in pooled.items()}
 
 
 def carry_forward(fit: Fit, snapshot: Snapshot, random_seed: int) -> Posterior:
-    """Weeks since the last priced game drift as the future does, not by a fitted gamma_week that may exceed 1."""
+    """A fit that ends with its last game drifts on as the future does, not by a gamma_week that may exceed 1."""
+    weeks = [fit.paths["strengths"]]
+    if weeks[0].shape[1] > snapshot.week:
+        return Posterior(fit, fit.paths)
     gamma, sigma = projected_drift(fit.parameters["gamma_week"], fit.parameters["sigma_week"], snapshot.league.drift)
-    random, weeks = np.random.default_rng([random_seed, 1]), [fit.paths]
-    for _ in range(fit.paths.shape[1], snapshot.week_of(snapshot.as_of) + 1):
+    random = np.random.default_rng([random_seed, 1])
+    for _ in range(weeks[0].shape[1], snapshot.week + 1):
         last = weeks[-1][:, -1:]
         step = gamma[:, None, None] * last + sigma[:, None, None] * random.standard_normal(last.shape)
         weeks.append(step - step.mean(axis=2, keepdims=True))
-    paths = np.concatenate(weeks, axis=1, dtype=np.float32)
-    return Posterior(fit, paths, outlook_from(fit.parameters, paths[:, -1], snapshot))
+    return Posterior(fit, {"strengths": np.concatenate(weeks, axis=1, dtype=np.float32)})

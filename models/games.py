@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
+from seedline.models.chapters import Chapter
+from seedline.models.columns import Columns
 from seedline.models.league import League
 from seedline.models.rules import Rules
 from seedline.models.rulings import Rulings
@@ -32,22 +33,6 @@ def game_ids(meetings: Iterable[tuple[str, str, str]]) -> list[str]:
         counts[stage, home, away] += 1
         ids.append(f"{stage}:{away}@{home}:{counts[stage, home, away]}")
     return ids
-
-
-@dataclass(frozen=True)
-class Columns:
-    """Arrays of one length."""
-
-    def __len__(self) -> int:
-        return len(getattr(self, fields(self)[0].name))
-
-    def __add__(self, other: Self) -> Self:
-        return type(self)(
-            **{name: np.concatenate([column, getattr(other, name)]) for name, column in vars(self).items()}
-        )
-
-    def __getitem__(self, rows: np.ndarray) -> Self:
-        return type(self)(**{name: column[rows] for name, column in vars(self).items()})
 
 
 @dataclass(frozen=True)
@@ -114,6 +99,7 @@ class Season(Edition):
     games: Games
     prices: Prices
     previous_percentage: np.ndarray  # (team,), NaN if the season before is not stored
+    history: tuple[Chapter, ...] = ()  # earlier seasons, oldest first
 
     @cached_property
     def names(self) -> Names:

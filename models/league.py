@@ -15,14 +15,26 @@ from seedline.models.teams import Franchise, Names, Team, slug
 
 @dataclass(frozen=True)
 class Drift:
-    """How strengths usually move from one week to the next, in log-odds."""
+    """How a league's strengths usually lie and move, in log-odds. The models' priors are centred on these."""
 
     gamma_week: float = 0.99
     sigma_week: float = 0.07
+    gamma_season: float = 0.7
+    sigma_season: float = 0.25
+    sigma_start: float = 0.45
+    sigma_game: float = 0.15
+    home_advantage: float = 0.25
+    sigma_home: float = 0.03
+    newcomer: float = 0.0  # the strength of a promoted or expansion team
 
     def __post_init__(self) -> None:
         if not (0.5 <= self.gamma_week <= 1 and 0 < self.sigma_week <= 1):
             raise ValueError("drift needs a gamma_week of 0.5 to 1, and a sigma_week above 0 and up to 1")
+        sigmas = self.sigma_season, self.sigma_start, self.sigma_game, self.sigma_home
+        if not (0 < self.gamma_season < 1 and all(0 < sigma <= 3 for sigma in sigmas)):
+            raise ValueError("drift needs a gamma_season between 0 and 1, and sigmas above 0 and up to 3")
+        if not (abs(self.home_advantage) <= 3 and abs(self.newcomer) <= 3):
+            raise ValueError("home_advantage and newcomer lie within -3 to 3")
 
 
 @dataclass(frozen=True)

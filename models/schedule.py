@@ -6,8 +6,9 @@ from itertools import permutations
 
 import numpy as np
 
+from seedline.models.columns import Columns
 from seedline.models.errors import SeedlineError, some
-from seedline.models.games import CANCELLED, POSTPONED, REGULAR, SCHEDULED, STAGES, WEEK, Columns, Games, game_ids
+from seedline.models.games import CANCELLED, POSTPONED, REGULAR, SCHEDULED, STAGES, WEEK, Games, game_ids
 from seedline.models.snapshot import Snapshot
 
 GRACE = timedelta(days=3)  # for a result to arrive
@@ -67,7 +68,7 @@ def remaining(snapshot: Snapshot) -> tuple[Upcoming, list[str]]:
     upcoming = Upcoming(
         game_id=np.concatenate([unplayed.game_id, new_game_ids(snapshot, REGULAR, pairs)]),
         day=np.concatenate([np.where(undated, no_dates(1), unplayed.day), no_dates(len(pairs))]),
-        week=snapshot.week_of(days) - snapshot.week_of(snapshot.as_of),
+        week=snapshot.week_of(days) - snapshot.week,
         home=np.concatenate([unplayed.home, home]),
         away=np.concatenate([unplayed.away, away]),
         neutral=np.concatenate([unplayed.neutral, np.zeros(len(pairs), bool)]),

@@ -6,7 +6,7 @@ and level scores are reweighted to the sport's own rate. The tilt is chosen so t
 half that of a tie, is exactly the one asked for: scores decorate the odds and never change them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,12 +33,24 @@ class Scoring:
     shootout: float = 0.0  # ...and that a shoot-out does; the rest are ties
     overtime_margin: int = 1
     overtime_scores: int = 0  # what the loser adds in overtime
+    pace_sd: float = 0.0  # of a game's own pace, in the log of both sides' scores
+    unplayed: float = 0.0  # the share of its turns that a home side which wins does not need
 
     def __post_init__(self) -> None:
         if not (0.3 <= self.mean <= 400 and 0.05 <= self.dispersion <= 20 and 0 < self.level < 0.8):
             raise ValueError("scoring needs a mean of 0.3 to 400, a dispersion of 0.05 to 20, a level of 0 to 0.8")
         if min(self.overtime, self.shootout) < 0 or self.overtime + self.shootout > 1 + 1e-9:
             raise ValueError("overtime and shootout are shares that sum to at most 1")
+        if not (0 <= self.pace_sd <= 0.5 and 0 <= self.unplayed <= 0.5):
+            raise ValueError("pace_sd and unplayed lie within 0 to 0.5")
+
+    def as_poisson(self) -> "Scoring":
+        return replace(self, dispersion=1.0, pace_sd=0.0, unplayed=0.0)
+
+    @property
+    def log_odds_per_log_rate(self) -> float:
+        """Roughly, between even teams: what the log of the ratio of their expected scores is worth."""
+        return 1.6 * float(np.sqrt(self.mean * self.dispersion / 2))
 
     @property
     def tie_share(self) -> float:
@@ -66,10 +78,10 @@ class Outcomes(NamedTuple):
         home, tie = self.p_home[cell].mean(axis=-1), self.p_tie[cell].mean(axis=-1)
         return np.stack([home, tie, 1 - home - tie], axis=-1)
 
-    def total_score(self, edge: np.ndarray) -> np.ndarray:
-        """The expected sum of both sides' scores."""
+    def expected(self, edge: np.ndarray, away_sign: int) -> np.ndarray:
+        """The expected total, with an `away_sign` of 1, or the home side's margin, with -1."""
         bands = EDGES[::EDGES_PER_BAND]
-        by_result = self.scorelines[..., :2].sum(axis=-1).mean(axis=-1)
+        by_result = (self.scorelines[..., 0] + away_sign * self.scorelines[..., 1]).mean(axis=-1)
         return np.interp(edge, bands, (self.chances(bands) * by_result).sum(axis=1))
 
     def blurred(self, sigma: float) -> "Outcomes":
@@ -79,6 +91,20 @@ class Outcomes(NamedTuple):
         return self._replace(p_home=chances[:, HOME_WIN], p_tie=chances[:, TIE])
 
 
+def score_distributions(means: np.ndarray, dispersion: float, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Conway-Maxwell-Poisson shares of consecutive `scores`, shaped (mean, score), and each one's natural parameter."""
+    base, natural = -dispersion * np.cumsum(np.log(np.maximum(scores, 1))), dispersion * np.log(means)
+    for _ in range(12):  # Newton's method on the log of the mean
+        log_weight = base + natural[:, None] * scores
+        shares = np.exp(np.maximum(log_weight - log_weight.max(axis=1, keepdims=True), -200))
+        shares /= shares.sum(axis=1, keepdims=True)
+        mean = shares @ scores
+        if np.abs(error := np.log(means / mean)).max() < 1e-9:
+            break
+        natural = natural + error * mean / (shares @ scores**2 - mean**2)
+    return shares, natural
+
+
 class _Game:
     """Every way in which a game can end, and its probability at a given tilt."""
 
@@ -86,9 +112,7 @@ class _Game:
         self.scoring = scoring
         self.sd = np.sqrt(scoring.mean / scoring.dispersion)
         self.scores = np.arange(max(0, int(scoring.mean - 6 * self.sd)), int(scoring.mean + 6 * self.sd) + 7)
-        self.log_weight = -scoring.dispersion * np.cumsum(np.log(np.maximum(self.scores, 1)))
-        rates = scoring.dispersion * np.log(scoring.mean) + np.linspace(-3, 3, 601)
-        self.log_weight += np.interp(scoring.mean, self._side(rates) @ self.scores, rates) * self.scores
+        self.log_weight = np.log(score_distributions(np.array([scoring.mean]), scoring.dispersion, self.scores)[0][0])
         natural = (self._side(np.zeros(1)) ** 2).sum()
         self.level_boost = scoring.level / (1 - scoring.level) * (1 - natural) / natural
 

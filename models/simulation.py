@@ -13,8 +13,9 @@ from seedline.models.engine.kernel import COUNTS, FIXTURE, play_seasons
 from seedline.models.engine.packing import pack
 from seedline.models.format import Format
 from seedline.models.odds import home_edge
-from seedline.models.outlook import Outlook
+from seedline.models.outlook import Outlook, ScoreOutlook
 from seedline.models.schedule import Upcoming
+from seedline.models.score_tables import ScoreTables
 from seedline.models.scoring import Outcomes
 from seedline.models.snapshot import Snapshot, results_of
 
@@ -47,13 +48,17 @@ def simulate(
     _pack_chances(packed[0], outlook.outcomes)
     fixtures = _fixtures(upcoming, outlook)
     first_side = 2 * int((snapshot.games.in_table & snapshot.games.played).sum())
-    strengths = np.ascontiguousarray(outlook.strengths, float)
-    dynamics = np.column_stack([outlook.home_advantage, outlook.gamma_week, outlook.sigma_week]).astype(float)
+    teams, dynamics = np.zeros((*outlook.strengths.shape, 3)), np.zeros((len(outlook.strengths), 4))
+    teams[..., 0], teams[..., 1] = outlook.strengths, outlook.home_advantages
+    dynamics[:, 0], dynamics[:, 1] = outlook.gamma_week, outlook.sigma_week
+    if isinstance(outlook, ScoreOutlook):
+        teams[..., 2], dynamics[:, 2], dynamics[:, 3] = outlook.paces, outlook.sigma_pace_week, outlook.intercept
+        _pack_scores(packed[0], outlook.tables)
     copies, counts = [packed.copy() for _ in range(threads)], np.zeros((threads, 1), COUNTS)
 
     def play(thread: int, first: int, last: int) -> None:
         key = np.uint64(random_seed)
-        play_seasons(copies[thread], fixtures, first_side, strengths, dynamics, key, first, last, counts[thread])
+        play_seasons(copies[thread], fixtures, first_side, teams, dynamics, key, first, last, counts[thread])
 
     play(0, 0, 0)  # compiles, in the thread that Ctrl-C reaches
     with ThreadPoolExecutor(threads) as pool:
@@ -91,6 +96,14 @@ def _pack_chances(s: state.Record, outcomes: Outcomes) -> None:
     s["normals"] = _normals()
     s["thresholds"] = _thresholds(np.column_stack([outcomes.p_home, outcomes.p_tie]))
     s["scorelines"] = np.concatenate([scores, results_of(scores, decided)], axis=-1)
+
+
+def _pack_scores(s: state.Record, tables: ScoreTables) -> None:
+    s["plays_scores"], sport = True, s["sport"]
+    sport["lowest_log_rate"], sport["cells_per_log_rate"] = tables.log_rates[0], tables.cells_per_log_rate
+    sport["scores"], sport["natural"], sport["level_shift"] = tables.quantiles(), tables.natural, tables.level_shift
+    for name in ("pace_sd", "overtime", "shootout", "overtime_margin", "overtime_scores"):
+        sport[name] = getattr(tables.sport, name)
 
 
 def _fixtures(upcoming: Upcoming, outlook: Outlook) -> np.ndarray:

@@ -3,13 +3,15 @@
 import hashlib
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from seedline.models.chapters import Chapter, Meetings
 from seedline.models.errors import SeedlineError
 from seedline.models.games import CANCELLED, DAY, NOT_STATED, PLAYED, REGULAR, SCHEDULED, WEEK, Edition, Games, Season
-from seedline.models.odds import consensus
+from seedline.models.odds import consensus, home_edge
 from seedline.models.rulings import Award, Rulings
 from seedline.models.scoring import OVERTIME, REGULATION
 
@@ -45,6 +47,7 @@ class Snapshot(Edition):
     called_off: tuple[tuple[int, int, bool], ...]  # two teams for each cancelled game, and if that is known yet
     lottery_bars: dict[int, int | None]  # the earliest pick of each barred team
     previous_percentage: np.ndarray
+    history: tuple[Chapter, ...]
 
     @property
     def is_hindsight(self) -> bool:
@@ -68,6 +71,15 @@ class Snapshot(Edition):
         """Blocks of seven days from the season's first game, counted from 0."""
         return (np.asarray(day, "datetime64[D]") - self.first_day).astype(int) // 7
 
+    @property
+    def week(self) -> int:
+        """That of as_of. The days before the season belong to its first."""
+        return max(int(self.week_of(self.as_of)), 0)
+
+    @cached_property
+    def chapter(self) -> Chapter:
+        return _chapter(self, self.games, self.games.fair, self.week + 1)
+
     def describe(self, game: int) -> str:
         home, away = (self.teams[side[game]].name for side in (self.games.home, self.games.away))
         return f"{self.games.day[game]} {away} at {home}"
@@ -76,7 +88,8 @@ class Snapshot(Edition):
         """Changes if, and only if, something that a forecast for this day reads has changed."""
         columns = [column.tolist() for column in vars(self.games).values()]
         league = (self.rules, self.league.scoring, self.league.drift, self.teams, self.lottery_bars)
-        rest = (self.deductions.tolist(), self.called_off, self.previous_percentage.tolist())
+        rest: tuple = (self.deductions.tolist(), self.called_off, self.previous_percentage.tolist())
+        rest += tuple(chapter.digest for chapter in self.history)
         return hashlib.sha256(repr((columns, league, rest)).encode()).hexdigest()[:16]
 
 
@@ -120,7 +133,26 @@ def known_on(season: Season, as_of: date, odds_cutoff: datetime | None = None) -
         ),
         lottery_bars={season.find(bar.team): bar.earliest_pick for bar in rulings.lottery_bars},
         previous_percentage=season.previous_percentage,
+        history=season.history,
     )
+
+
+def chapter_of(season: Season) -> Chapter:
+    """An earlier season, as it was played on the field."""
+    played = season.games.played
+    games, fair = season.games[played], _market(season, season.games.day.max() + _END_OF_DAY)[played]
+    return _chapter(season, games, fair, int(np.ptp(games.day) // WEEK) + 1 if len(games) else 1)
+
+
+def _chapter(edition: Edition, games: Games, fair: np.ndarray, weeks: int) -> Chapter:
+    """A game that is priced but still to come goes into the last week."""
+    scores = np.column_stack([games.home_score, games.away_score]).astype(float)
+    level = np.maximum(scores.min(axis=1, keepdims=True) - edition.league.scoring.overtime_scores, 0)
+    scores = np.where(games.played[:, None], np.where(games.decided[:, None] >= OVERTIME, level, scores), np.nan)
+    week = np.minimum((games.day - games.day.min()) // WEEK, weeks - 1) if len(games) else games.home
+    meetings = Meetings(games.day, week, games.home, games.away, ~games.neutral, home_edge(fair), scores)
+    is_evidence = games.played | (meetings.is_priced & (games.status == SCHEDULED))
+    return Chapter(edition.year, edition.teams, weeks, meetings[is_evidence])
 
 
 def results_of(scores: np.ndarray, decided: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from seedline.models.engine import state
 from seedline.models.engine.bracket import play_postseason
-from seedline.models.engine.packing import pack
+from seedline.models.engine.packing import pack, unpacked
 from seedline.models.engine.seeding import seed_league
 from seedline.models.engine.state import Record
 from seedline.models.errors import SeedlineError, some
@@ -58,7 +58,7 @@ class Standings:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.format = Format(snapshot.rules, snapshot.teams)
-        self._state = pack(snapshot, self.format)[0]
+        self._state = unpacked(pack(snapshot, self.format)[0])
         seed_league(self._state)
         self.awaits_decider = bool(self._state.awaits_decider)
         self.table = self._table(self._state)
@@ -73,7 +73,7 @@ class Standings:
         if is_ready or (len(played) and not s.awaits_decider):
             play_postseason(s)
         series, busy, fits = [], set(), np.zeros(len(played), bool)
-        for number, team, other, is_over in s.series[: s.series_count].tolist():
+        for number, team, other, is_over in (vars(each).values() for each in s.series[: s.series_count]):
             stage = s.rounds[number].stage
             fits |= played.between(team, other) & (played.stage == stage)
             if not is_over:

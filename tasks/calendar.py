@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 from seedline.models.errors import MissingDataError, SeedlineError, some
+from seedline.models.fit import MODELS, SCORES_HINT
 from seedline.models.games import Season
 from seedline.models.snapshot import known_on
 from seedline.tasks.seasons import load_season
@@ -13,12 +14,12 @@ Every = Literal["week", "day"]
 MONDAY = 0
 
 
-def backfill_seasons(workspace: Workspace, league: str, years: list[int], every: Every) -> list[int]:
+def backfill_seasons(workspace: Workspace, league: str, years: list[int], every: Every, model: str) -> list[int]:
     """Those that have dates to forecast. A history can have gaps, so the others are only noted, unless that is all."""
     declared, usable, faults = workspace.league(league), [], []
     for year in years:
         try:
-            past_dates(load_season(workspace, declared, year), every)
+            past_dates(load_season(workspace, declared, year), every, model)
             usable.append(year)
         except MissingDataError as fault:
             faults.append(str(fault))
@@ -29,15 +30,18 @@ def backfill_seasons(workspace: Workspace, league: str, years: list[int], every:
     return usable
 
 
-def past_dates(season: Season, every: Every) -> list[date]:
-    """Every day, or every Monday, from the first priced result to the last result."""
+def past_dates(season: Season, every: Every, model: str) -> list[date]:
+    """Every day, or every Monday, from the first result that the model can learn from to the last result."""
     games = known_on(season, season.league.window(season.year)[1]).games
-    priced = games.day[games.played & games.is_priced]
-    if not len(priced):
+    if not games.played.any():
+        raise MissingDataError(f"{season.title} has no played game, so it has no past dates.")
+    usable = games.day[games.played & (games.is_priced | (not MODELS[model].needs_odds))]
+    if not len(usable):
         raise MissingDataError(
-            f"{season.title} has no played game with odds, so there is nothing to fit. Import its odds."
+            f"{season.title} has no played game with odds, so {model} has nothing to fit. "
+            f"Import its odds, or choose another --model. {SCORES_HINT}."
         )
-    first, last = priced.min().item(), games.day[games.played].max().item()
+    first, last = usable.min().item(), games.day[games.played].max().item()
     days = [first + timedelta(days=count) for count in range((last - first).days + 1)]
     mondays = [day for day in days if day.weekday() == MONDAY]
     if every == "week" and not mondays:

@@ -7,13 +7,15 @@ from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from seedline import models
-from seedline.models.fit import MODELS, Anchor, Fit, Remember
+from seedline.models.errors import SeedlineError
+from seedline.models.fit import MODELS, Anchor, Fit, Job, Remember
 from seedline.models.snapshot import Snapshot
-from seedline.tasks.settings import Settings
+from seedline.tasks.settings import Device, Settings
 from seedline.warehouse.manifest import swap_in
 
 
@@ -29,7 +31,6 @@ def _folder_for(cache_folder: Path, compiler: str, *libraries: str) -> Path:
 
 @cache
 def cache_fits(cache_folder: Path) -> Remember:
-    os.environ.setdefault("PJRT_NPROC", "1")  # XLA's threads would spend longer waking than working
     import jax
 
     folder = _folder_for(cache_folder, "jax", "numpyro")
@@ -55,11 +56,37 @@ def cache_simulator(cache_folder: Path) -> None:
     play_seasons.enable_caching()
 
 
+@cache
+def find_device(kind: Device) -> Any:
+    """Ask before any other use of JAX, which would otherwise take over a GPU that was not asked for."""
+    os.environ.setdefault("PJRT_NPROC", "1")  # XLA's threads would spend longer waking than working
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    import jax
+
+    if kind == "cpu":
+        jax.config.update("jax_platforms", "cpu")
+    try:
+        return jax.devices("cuda" if kind == "gpu" else kind)[0]
+    except RuntimeError:
+        raise SeedlineError(
+            "A GPU was asked for, and JAX finds none. It needs an NVIDIA card with its driver, and "
+            "`pip install 'seedline[cuda]'`. Or use --device cpu."
+        ) from None
+
+
 def fit_model(
     settings: Settings, model: str, snapshot: Snapshot, random_seed: int, anchor: Anchor | None = None
 ) -> tuple[Fit, float]:
     """The fit, and its CPU seconds."""
-    remember, fit = cache_fits(settings.cache), MODELS[model].load()
-    with threadpool_limits(1):  # the matrices are tiny, so more threads would only spin
+    device, is_gpu = find_device(settings.device), settings.device == "gpu"
+    import jax
+
+    job = Job(random_seed, settings.priors, anchor, cache_fits(settings.cache), "cuda" if is_gpu else "cpu", is_gpu)
+    fit = MODELS[model].load()
+    with threadpool_limits(1), jax.default_device(device):  # the matrices are tiny, so more threads would only spin
         started = time.process_time()
-        return fit(snapshot, random_seed, remember, anchor), time.process_time() - started
+        return fit(snapshot, job), time.process_time() - started
+
+
+def input_digest(settings: Settings, snapshot: Snapshot) -> str:
+    return snapshot.digest() + ("" if settings.priors == "default" else f"-{settings.priors}")

@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 
 from seedline.models.errors import SeedlineError
-from seedline.models.fit import Anchor, model_named
+from seedline.models.fit import Anchor
 from seedline.models.forecast import Situation, carry_forward
 from seedline.models.games import Season
+from seedline.models.outlook import outlook_from
 from seedline.models.simulation import simulate
 from seedline.models.snapshot import known_on
-from seedline.tasks.compute import cache_simulator, fit_model
+from seedline.tasks.compute import cache_simulator, fit_model, input_digest
 from seedline.tasks.outputs import fit_columns, simulation_columns
 from seedline.tasks.runs import Run
 from seedline.tasks.workspace import Workspace
@@ -34,21 +35,25 @@ class Forecasts:
         workspace: Workspace,
         season: Season,
         run: Run,
-        model: str | None,
+        model: str,
         simulations: int | None,
         random_seed: int | None = None,
     ) -> None:
         self.workspace, self.season, self.run = workspace, season, run
-        self.model, self.simulations = model_named(model), simulations
+        self.model, self.simulations = model, simulations
         self.random_seed = run.random_seed = workspace.settings.random_seed if random_seed is None else random_seed
         self.where = {"league": season.league.name, "season": season.year}
-        files, partition = workspace.warehouse.reader().manifest.files, f"{season.league.stored_as}-{season.year}"
+        files = workspace.warehouse.reader().manifest.files
+        partitions = [
+            f"{season.league.stored_as}-{year}" for year in (*(past.year for past in season.history), season.year)
+        ]
         run.inputs |= self.where | {
             "model": self.model,
             "simulations": simulations,
-            "margin_method": workspace.settings.margin_method,
-            "files": [files.get(table.name, {}).get(partition) for table in (GAMES, ODDS)],
+            **workspace.settings.model_dump(include={"margin_method", "priors", "device"}),
+            "files": [files.get(table.name, {}).get(each) for each in partitions for table in (GAMES, ODDS)],
         }
+        self.is_default = run.flow == "refresh" or model == workspace.model(season.league)
         self.digests: dict[date, str] = {}
         self.failures: dict[date, SeedlineError] = {}
         self.refit_on = date.min
@@ -73,7 +78,11 @@ class Forecasts:
         fit, cpu_seconds = fit_model(self.workspace.settings, self.model, snapshot, self.random_seed, anchor)
         if fit.diagnostics.attempts:
             self.refit_on, self._anchor = as_of, fit.anchor
-        posterior, digest = carry_forward(fit, snapshot, self.random_seed), snapshot.digest()
+        posterior, digest = (
+            carry_forward(fit, snapshot, self.random_seed),
+            input_digest(self.workspace.settings, snapshot),
+        )
+        outlook = outlook_from(posterior.draws(), snapshot)
         about = fit.diagnostics._asdict() | {
             "refit_on": self.refit_on,
             "cpu_seconds": cpu_seconds,
@@ -84,18 +93,16 @@ class Forecasts:
             "random_seed": self.random_seed,
             "input_digest": digest,
         }
-        columns = fit_columns(situation, posterior)
+        columns = fit_columns(situation, posterior, outlook)
         columns |= {FITS: {name: [value] for name, value in about.items()}, STANDINGS: situation.standings.table}
         if self.simulations:
             cache_simulator(self.workspace.settings.cache)
             threads = self.workspace.settings.threads
-            simulated = simulate(
-                snapshot, situation.upcoming, posterior.outlook, self.simulations, self.random_seed, threads
-            )
+            simulated = simulate(snapshot, situation.upcoming, outlook, self.simulations, self.random_seed, threads)
             columns |= simulation_columns(situation, simulated)
         for table, values in columns.items():
             self._rows[table][as_of] = table.rows(
-                values, **self.where, model=self.model, as_of=as_of, run_id=self.run.run_id
+                values, **self.where, model=self.model, as_of=as_of, run_id=self.run.run_id, is_default=self.is_default
             )
         self.digests[as_of] = digest
         kept = {*list(self.digests)[-DATES_WITH_DRAWS:], self.refit_on}

@@ -1,11 +1,13 @@
 """Brings one season up to date from its feeds, in one commit."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 
+from seedline.models.fit import MODELS
 from seedline.models.league import League
 from seedline.models.schedule import LONGEST_BREAK
 from seedline.models.teams import Team
+from seedline.tasks.completion import is_over
 from seedline.tasks.feeds.archive import Archive
 from seedline.tasks.feeds.asking import RECHECK, Asking
 from seedline.tasks.feeds.client import Client
@@ -19,7 +21,7 @@ from seedline.tasks.merging.games import Merge
 from seedline.tasks.merging.listed import Row
 from seedline.tasks.runs import Run
 from seedline.tasks.workspace import Workspace
-from seedline.warehouse.tables import SOURCE_GAMES, SOURCE_ODDS, SOURCE_TABLES, SOURCES
+from seedline.warehouse.tables import GAMES, ODDS, SOURCE_GAMES, SOURCE_ODDS, SOURCE_TABLES, SOURCES
 
 WITHOUT_FEEDS = (
     "Check the network. Without one, try `seedline demo`, or load games from files with `seedline import FILE` "
@@ -55,14 +57,39 @@ class Ingester:
             self._intakes[key] = _ingest(self.workspace, self.client, self.workspace.league(key[0]), year, run, now)
         return self._intakes[key]
 
-    def fetch(self, league: League, year: int) -> Intake:
-        """As a run of its own."""
+    def history(self, league: League, year: int, model: str, run: Run, now: datetime) -> list[str]:
+        """Brings in the earlier seasons that the model carries over from, unless they are stored whole.
+
+        The feeds may simply not have one, which is only noted. Returns the faults that left one half fetched.
+        """
+        workspace, faults = self.workspace, []
+        count = workspace.settings.history if MODELS[model].carries_over else 0
+        for earlier in range(year - 1, max(year - count, min(league.eras)) - 1, -1):
+            if _is_whole(workspace, workspace.league(league.stored_as), earlier, MODELS[model].needs_odds):
+                continue
+            intake = self.ingest(league, earlier, run, now)
+            if intake.through is None:
+                workspace.note(f"{league.name} goes without the season {earlier}. {' '.join(intake.faults)}")
+            else:
+                faults += [f"In {earlier}: {fault}" for fault in intake.faults]
+        return faults
+
+    def fetch(self, league: League, year: int, model: str) -> Intake:
+        """A season and its history, as a run of its own."""
         run, warehouse = Run("fetch", league.name, season=year), self.workspace.warehouse
         with warehouse.turn(league.stored_as):
-            intake = self.ingest(league, year, run, self.workspace.now())
+            intake = self.ingest(league, year, run, now := self.workspace.now())
+            if not intake.faults:
+                intake = replace(intake, faults=self.history(league, year, model, run, now))
             with warehouse.commit() as commit:
                 run.record(commit, " ".join(intake.covered + intake.faults) or None, intake.status)
         return intake
+
+
+def _is_whole(workspace: Workspace, league: League, year: int, needs_odds: bool) -> bool:
+    reader, where = workspace.warehouse.reader(), {"league": league.name, "season": year}
+    games, priced = reader.read(GAMES, **where).to_pylist(), set(reader.read(ODDS, **where)["game_id"].to_pylist())
+    return is_over(games, league.rules(year)) and (not needs_odds or len(priced) > 0.95 * len(games))
 
 
 def _ingest(workspace: Workspace, client: Client, league: League, year: int, run: Run, now: datetime) -> Intake:

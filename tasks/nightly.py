@@ -6,12 +6,13 @@ from datetime import date, timedelta
 from typing import Any
 
 from seedline.models.errors import SeedlineError
-from seedline.models.fit import model_named
+from seedline.models.fit import MODELS
 from seedline.models.games import Season
 from seedline.models.league import League
 from seedline.models.schedule import LONGEST_BREAK
 from seedline.models.snapshot import known_on
 from seedline.tasks.completion import is_over
+from seedline.tasks.compute import input_digest
 from seedline.tasks.console import track
 from seedline.tasks.feeds.asking import RECHECK
 from seedline.tasks.feeds.coverage import COVERAGE
@@ -29,7 +30,7 @@ LONGEST_UNPRICED = timedelta(days=7)  # football-data's prices can be five days 
 
 class Night:
     def __init__(self, workspace: Workspace, league: League, model: str | None, simulations: int | None) -> None:
-        self.workspace, self.league, self.model = workspace, league, model_named(model)
+        self.workspace, self.league, self.model = workspace, league, workspace.model(league, model)
         self.simulations = simulations or workspace.settings.simulations or SIMULATIONS
         self.now = workspace.now()
         self.as_of = league.day_of(self.now) - timedelta(days=1)
@@ -51,7 +52,7 @@ class Night:
         elif (last := self._last_day(games)) < self.as_of:
             is_on = self.as_of < last + RECHECK or (self._last_published() or last) < last
         else:
-            is_on = min(game["date"] for game in games) <= self.as_of + LONGEST_BREAK
+            is_on = self._is_near(games)
         self.outcome = self.outcome if is_on else "out of season"
         return is_on
 
@@ -60,6 +61,8 @@ class Night:
         if self.intake.through is None:
             raise SeedlineError(" ".join(self.intake.faults))
         self.faults += self.intake.faults
+        if self._is_near(self._games(self.year)):
+            self.faults += ingester.history(self.league, self.year, self.model, self.run, self.now)
         for fault in self.intake.covered:
             self.workspace.note(f"{self.league.name} uses a fallback tonight. {fault}")
 
@@ -67,15 +70,18 @@ class Night:
         """Every night since the last that was published. Only tonight's knows of the lines seen this morning."""
         games, previous = self._games(self.year), self._last_published()
         last = min(self._last_day(games), self.intake.through or date.max)
-        if not any(game["date"] <= last for game in games):
+        season = load_season(self.workspace, self.league, self.year, self.model) if self._is_near(games) else None
+        # Before the first game, only a model with earlier seasons to go on has anything to say.
+        if season is None or not (season.history or any(game["date"] <= last for game in games)):
             self.outcome = "out of season"
             return
-        season = load_season(self.workspace, self.league, self.year)
         cutoff = self.now if last == self.as_of else None
         self._check_prices(season, last)
         forecasts = Forecasts(self.workspace, season, self.run, self.model, self.simulations)
         if previous and previous >= last:
-            if previous > last or self._is_published(forecasts, last, known_on(season, last, cutoff).digest()):
+            if previous > last or self._is_published(
+                forecasts, last, input_digest(self.workspace.settings, known_on(season, last, cutoff))
+            ):
                 self.outcome = "unchanged"
                 return
             previous = None
@@ -116,6 +122,9 @@ class Night:
     def _games(self, year: int) -> list[dict[str, Any]]:
         return self.workspace.warehouse.reader().read(GAMES, league=self.league.stored_as, season=year).to_pylist()
 
+    def _is_near(self, games: list[dict[str, Any]]) -> bool:
+        return any(game["date"] <= self.as_of + LONGEST_BREAK for game in games)
+
     def _last_day(self, games: list[dict[str, Any]]) -> date:
         """Yesterday, or the day on which the season ended."""
         if not is_over(games, self.workspace.league(self.league.stored_as).rules(self.year)):
@@ -138,8 +147,8 @@ class Night:
         """Results that keep coming would otherwise hide that strengths have stopped moving."""
         games = known_on(season, day).games
         played = games[games.played]
-        if not played.is_priced.any():
-            return  # the model says so, if it needs them
+        if not (MODELS[self.model].needs_odds and played.is_priced.any()):
+            return  # with none at all, the model says so
         unpriced = played.day[played.day > played.day[played.is_priced].max()].tolist()
         if not unpriced:
             return

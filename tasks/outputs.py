@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 
 from seedline.models.engine.state import FIRST_ROUND
+from seedline.models.fit import Fit
 from seedline.models.forecast import Posterior, Situation
 from seedline.models.games import REGULAR, WEEK
-from seedline.models.outlook import beats_average
+from seedline.models.outlook import Outlook, beats_average
 from seedline.models.simulation import Event, Simulated
 from seedline.models.snapshot import LOSS, OVERTIME_LOSS, TIED
 from seedline.warehouse import tables
@@ -36,43 +37,65 @@ def _names(situation: Situation) -> np.ndarray:
     return np.array([team.name for team in situation.snapshot.teams], object)
 
 
-def fit_columns(situation: Situation, posterior: Posterior) -> dict[Table, Columns]:
-    names, parameters, now = _names(situation), posterior.fit.parameters, posterior.outlook.strengths
-    strengths, size, anchor = _summary(now), len(names), posterior.fit.anchor
-    week, team = np.indices(posterior.paths.shape[1:]).reshape(2, -1)
+def _parameters(draws: dict[str, np.ndarray], names: np.ndarray) -> Columns:
+    league = {name: draws[name] for name in tables.PARAMETER_NAMES if name in draws}
+    by_team: dict[str, np.ndarray] = {name: draws[name] for name in ("attack", "defence") if name in draws}
+    if (homes := draws.get("home_advantages")) is not None:
+        by_team |= {"home_advantage": homes, "home_edge": homes - draws["home_advantage"][:, None]}
+    return _summary(np.column_stack([*league.values(), *by_team.values()])) | {
+        "parameter": [*league, *np.repeat(list(by_team), len(names)).tolist()],
+        "team": [None] * len(league) + [*names] * len(by_team),
+    }
+
+
+def _draws(fit: Fit, draws: dict[str, np.ndarray]) -> Columns:
+    count, anchor = fit.diagnostics.draws, fit.anchor._asdict() if fit.anchor else {}
+    columns = {name: values if values.ndim == 1 else _lists(values) for name, values in (draws | anchor).items()}
+    numbers = {"draw": np.arange(count), "chain": np.arange(count) * fit.diagnostics.chains // count}
+    return {name: pa.nulls(count) for name in tables.DRAWS.schema.names} | columns | numbers
+
+
+def fit_columns(situation: Situation, posterior: Posterior, outlook: Outlook) -> dict[Table, Columns]:
+    names, draws, paths = _names(situation), posterior.draws(), posterior.paths["strengths"]
+    now, size, per_game = draws["strengths"], len(names), outlook.per_game()
+    strengths, absent = _summary(now), [None] * size
+    week, team = np.indices(paths.shape[1:]).reshape(2, -1)
     one, other = np.nonzero(~np.eye(size, dtype=bool))
     ahead = (now[:, :, None] > now[:, None, :]).mean(axis=0)
     return {
-        tables.DRAWS: parameters
-        | {
-            "draw": np.arange(len(now)),
-            "strengths": _lists(now.astype(np.float32)),
-            "sampled": _lists(anchor.sampled) if anchor else [None] * len(now),
-            "log_posterior": anchor.log_posterior if anchor else [None] * len(now),
+        tables.DRAWS: _draws(posterior.fit, draws),
+        tables.PARAMETERS: _parameters(draws, names),
+        tables.STRENGTHS: {
+            **strengths,
+            "team": names,
+            "rank": (-strengths["mean"]).argsort().argsort() + 1,
+            "p_beat_average": beats_average(now.astype(float)),
+            "home_advantage": outlook.home_advantages.mean(axis=0),
+            **{
+                name: draws[name].mean(axis=0, dtype=float) if name in draws else absent
+                for name in ("attack", "defence")
+            },
+            **{f"{name}_per_game": per_game.get(name, absent) for name in ("home_advantage", "attack", "defence")},
         },
-        tables.PARAMETERS: _summary(np.column_stack(list(parameters.values())))
-        | {"parameter": list(parameters), "team": [None] * len(parameters)},
-        tables.STRENGTHS: strengths
-        | {"team": names, "rank": (-strengths["mean"]).argsort().argsort() + 1, "p_beat_average": beats_average(now)},
         tables.STRENGTH_PATHS: {
             "week": week + 1,
             "team": names[team],
             "week_start": situation.snapshot.first_day + WEEK * week,
-            "mean": posterior.paths.mean(axis=0, dtype=float).ravel(),
-            "sd": posterior.paths.std(axis=0, ddof=1, dtype=float).ravel(),
+            "mean": paths.mean(axis=0, dtype=float).ravel(),
+            "sd": paths.std(axis=0, ddof=1, dtype=float).ravel(),
         },
         tables.STRENGTH_COMPARISONS: {
             "team": names[one],
             "opponent": names[other],
             "p_stronger": (0.5 + (ahead - ahead.T) / 2)[one, other],
         },
-        tables.GAME_PROBABILITIES: _games(situation, posterior),
+        tables.GAME_PROBABILITIES: _games(situation, outlook),
     }
 
 
-def _games(situation: Situation, posterior: Posterior) -> Columns:
+def _games(situation: Situation, outlook: Outlook) -> Columns:
     names, games = _names(situation), situation.upcoming + situation.postseason_games()
-    chances = posterior.outlook.game_chances(games)
+    chances = outlook.game_chances(games)
     chances[len(situation.upcoming) :] @= [[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]]  # postseason games never end level
     return {
         "game_id": games.game_id,

@@ -4,30 +4,49 @@ from datetime import date
 from typing import Any
 
 from seedline.models.errors import SeedlineError
+from seedline.models.fit import MODELS
 from seedline.models.league import League
 from seedline.tasks.workspace import Workspace
 from seedline.warehouse import catalog
+from seedline.warehouse.schema import Table
 from seedline.warehouse.tables import PROJECTED_RECORDS
 from seedline.warehouse.views import EVENTS
 
 Row = dict[str, Any]
 
 
-def outlook(workspace: Workspace, league: League, model: str, as_of: date | None = None) -> list[Row]:
+def newest_forecast(
+    workspace: Workspace, table: Table, league: League, model: str | None, as_of: date | None
+) -> tuple[str, list[Row]]:
+    """A model, and its rows of `table` up to a date in the newest season that has any.
+
+    With none named, it is the one that `latest_outlook` shows: the newest of those that ran as the default, or of all.
+    """
+    reader, default = workspace.warehouse.reader(), workspace.model(league, model)
+    years = [league.season_of(as_of)] if as_of else reader.seasons(table, league.name)[::-1]
+    for wanted in [{"model": default}] if model else [{"is_default": True}, {}]:
+        for year in years:
+            stored = reader.read(table, league=league.name, season=year).select(
+                ["season", "model", "as_of", "is_default"]
+            )
+            rows = [row for row in stored.to_pylist() if row["as_of"] <= (as_of or date.max)]
+            if fitting := [row for row in rows if wanted.items() <= row.items()]:
+                chosen = max(fitting, key=lambda row: (row["as_of"], -list(MODELS).index(row["model"])))["model"]
+                return chosen, [row for row in rows if row["model"] == chosen]
+    return default, []
+
+
+def outlook(workspace: Workspace, league: League, model: str | None, as_of: date | None = None) -> list[Row]:
     """The forecast for a date, by default the newest, with the change since the season's one before."""
     reader = workspace.warehouse.reader()
-    for year in [league.season_of(as_of)] if as_of else reader.seasons(PROJECTED_RECORDS, league.name)[::-1]:
-        stored = reader.read(PROJECTED_RECORDS, league=league.name, season=year).select(["model", "as_of"]).to_pylist()
-        if dates := sorted(
-            {row["as_of"] for row in stored if row["model"] == model and row["as_of"] <= (as_of or date.max)}
-        ):
-            break
-    else:
+    model, stored = newest_forecast(workspace, PROJECTED_RECORDS, league, model, as_of)
+    if not stored:
         when = f" up to {as_of} in that season" if as_of else ""
         raise SeedlineError(
             f"{reader.root} has no simulated forecast of {league.name} by {model}{when}. "
-            f"Make one with `seedline forecast {league.name} --as-of DATE`."
+            f"Make one with `seedline refresh {league.name}`, or `seedline forecast {league.name} --as-of DATE`."
         )
+    year, dates = stored[0]["season"], sorted({row["as_of"] for row in stored})
     rows = catalog.query(
         reader.root,
         "SELECT * FROM outlook WHERE league = ? AND season = ? AND model = ? AND as_of BETWEEN ? AND ?",

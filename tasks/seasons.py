@@ -7,20 +7,26 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pyarrow as pa
 
+from seedline.models.chapters import Chapter
 from seedline.models.errors import MissingDataError, SeedlineError
+from seedline.models.fit import MODELS
 from seedline.models.format import Format
 from seedline.models.games import NOT_STATED, REGULAR, STAGES, STATUSES, Games, Prices, Season
 from seedline.models.league import League
 from seedline.models.odds import QUOTES, MarginMethod, fair_probabilities
 from seedline.models.scoring import DECIDED
+from seedline.models.snapshot import chapter_of
 from seedline.models.teams import Team
 from seedline.tasks.settings import explained
 from seedline.tasks.workspace import Workspace
 from seedline.warehouse.store import Reader
 from seedline.warehouse.tables import GAMES, ODDS, TEAMS
 
+LONGEST_GAP = 4  # missing seasons, beyond which an old one says too little to be worth its cost
 
-def load_season(workspace: Workspace, league: League, year: int) -> Season:
+
+def load_season(workspace: Workspace, league: League, year: int, model: str | None = None) -> Season:
+    """With the earlier seasons that `model` carries over from."""
     reader, stored_as = workspace.warehouse.reader(), league.stored_as
     rules, stored = league.rules(year), reader.seasons(GAMES, stored_as)
     if year not in stored:
@@ -43,15 +49,29 @@ def load_season(workspace: Workspace, league: League, year: int) -> Season:
     if rules.draft and "previous_season" in rules.draft.tiebreak.two and year - 1 in stored:
         previous = _percentages(teams, *_games(reader, league, year - 1), league.rules(year - 1).games)
     prices = _prices(reader, league, year, games, workspace.settings.margin_method)
-    return Season(league, year, teams, games, prices, previous)
+    earlier = [
+        each for each in stored if max(year - workspace.settings.history - LONGEST_GAP, min(league.eras)) <= each < year
+    ]
+    history = earlier[::-1][: workspace.settings.history if model and MODELS[model].carries_over else 0][::-1]
+    return Season(
+        league, year, teams, games, prices, previous, tuple(_past(reader, workspace, league, each) for each in history)
+    )
 
 
-def season_on(workspace: Workspace, league: League, as_of: date, year: int | None = None) -> Season:
+def _past(reader: Reader, workspace: Workspace, league: League, year: int) -> Chapter:
+    teams, games = _games(reader, league, year)
+    prices = _prices(reader, league, year, games, workspace.settings.margin_method)
+    return chapter_of(Season(league, year, teams, games, prices, np.full(len(teams), np.nan)))
+
+
+def season_on(
+    workspace: Workspace, league: League, as_of: date, year: int | None = None, model: str | None = None
+) -> Season:
     """The season that a day belongs to, unless one is named."""
     first, last = league.window(year := year or league.season_of(as_of))
     if not first <= as_of <= last:
         raise SeedlineError(f"{as_of} is outside the {league.name} season {year}, which runs from {first} to {last}.")
-    return load_season(workspace, league, year)
+    return load_season(workspace, league, year, model)
 
 
 def newest_season(workspace: Workspace, league: League) -> Season:

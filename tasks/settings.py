@@ -15,11 +15,13 @@ from pydantic import AwareDatetime, BeforeValidator, Field, HttpUrl, SecretStr, 
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from seedline.models.errors import SeedlineError, some
+from seedline.models.fit import Priors, model_named
 from seedline.models.odds import MarginMethod
 
 MOST_SIMULATIONS = 100_000_000
 MOST_RANDOM_SEED = 2**63 - 1
 
+Device = Literal["cpu", "gpu"]
 Host = Literal["espn", "espn_odds", "nflverse", "football_data", "nhl", "mlb", "odds_api"]
 Words = Annotated[
     list[str],
@@ -43,6 +45,10 @@ class Settings(BaseSettings):
     random_seed: int = Field(0, ge=0, le=MOST_RANDOM_SEED)
     threads: int = Field(default_factory=lambda: min(os.cpu_count() or 1, 64), ge=1, le=256)
     margin_method: MarginMethod = "proportional"
+    models: dict[str, str] = {}  # by league: its default
+    history: int = Field(2, ge=0, le=30)
+    priors: Priors = "default"
+    device: Device = "cpu"
     leagues: Annotated[list[Path], NoDecode] = []
     rulings: dict[str, dict[str, Any]] = {}  # by league; checked with the league that they belong to
     aliases: dict[str, dict[str, str]] = {}  # by league: a spelling, and the team that it stands for
@@ -72,6 +78,11 @@ class Settings(BaseSettings):
 
     def url(self, host: Host) -> str:
         return str(getattr(self, f"{host}_url")).rstrip("/")
+
+    @field_validator("models")
+    @classmethod
+    def _are_models(cls, models: dict[str, str]) -> dict[str, str]:
+        return {league: model_named(name) for league, name in models.items()}
 
     @field_validator("schedule")
     @classmethod

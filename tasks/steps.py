@@ -38,9 +38,9 @@ def publish(forecasts: Forecasts) -> None:
 
 
 @step
-def fetch_season(ingester: Ingester, league: str, year: int) -> list[str]:
+def fetch_season(ingester: Ingester, league: str, year: int, model: str) -> list[str]:
     """Returns the feeds' faults."""
-    intake = ingester.fetch(ingester.workspace.league(league), year)
+    intake = ingester.fetch(ingester.workspace.league(league), year, model)
     for fault in intake.covered:
         ingester.workspace.note(f"{league} {year} uses a fallback. {fault}")
     return intake.faults

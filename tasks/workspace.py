@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from seedline.models.errors import SeedlineError, suggestion
+from seedline.models.fit import model_named
 from seedline.models.league import League
 from seedline.models.leagues import LEAGUES
-from seedline.tasks.settings import Settings
+from seedline.tasks.settings import Device, Settings
 from seedline.warehouse.store import Warehouse
 
 
@@ -30,7 +31,7 @@ class Workspace:
     @cached_property
     def leagues(self) -> dict[str, League]:
         leagues = dict(LEAGUES)
-        if not (self.settings.leagues or self.settings.rulings or self.settings.aliases):
+        if not (self.settings.leagues or self.settings.rulings or self.settings.aliases or self.settings.models):
             return leagues
         from seedline.tasks.own_leagues import read_league, read_rulings
 
@@ -39,7 +40,7 @@ class Workspace:
             if leagues.setdefault(league.name, league) is not league:
                 raise SeedlineError(f"{path}: another file already declares the league {league.name}.")
         own = read_rulings(self.settings.rulings)
-        for what, named in (("rulings", own), ("aliases", self.settings.aliases)):
+        for what, named in (("rulings", own), ("aliases", self.settings.aliases), ("models", self.settings.models)):
             if strangers := named.keys() - leagues.keys():
                 raise SeedlineError(
                     f"The settings have {what} for {', '.join(strangers)}, which is none of {', '.join(leagues)}."
@@ -51,6 +52,13 @@ class Workspace:
             for owner in own.keys() & {name, league.games_from}:
                 leagues[name] = replace(leagues[name], rulings=leagues[name].rulings + own[owner])
         return leagues
+
+    def model(self, league: League, name: str | None = None) -> str:
+        """The one named, or else the league's default."""
+        return model_named(name or self.settings.models.get(league.name))
+
+    def on(self, device: Device | None) -> "Workspace":
+        return Workspace(self.settings.model_copy(update={"device": device}), self._tell) if device else self
 
     def followed(self, names: Sequence[str] = ()) -> list[League]:
         """The leagues of a refresh: those named, or else those in the settings, or else all."""

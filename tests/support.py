@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seedline.models.fit import Job
 from seedline.models.forecast import Situation
 from seedline.models.games import DAY, PLAYED, SCHEDULED, STAGES, Games, Prices, Season
 from seedline.models.leagues import LEAGUES
@@ -18,6 +19,7 @@ from seedline.models.snapshot import known_on
 from seedline.models.standings import Standings
 from seedline.models.synthetic import invent_season
 from seedline.models.teams import Team
+from seedline.tasks.compute import cache_fits
 from seedline.tasks.feeds.client import Client
 from seedline.tasks.ingesting import Ingester
 from seedline.tasks.seasons import load_season
@@ -41,11 +43,16 @@ def workspace_in(folder, config=None):
     return Workspace(load_settings(config, folder))
 
 
+def job(random_seed=0, **options):
+    """With the programs that earlier tests have traced."""
+    return Job(random_seed, remember=cache_fits(load_settings().cache), **options)
+
+
 def fetch(server, folder, league, year=2024):
     """Ingests a season at the replay server's time."""
     workspace = Workspace(load_settings(None, folder).model_copy(update={"now": server.world.now}))
     with Client(workspace.settings) as client:
-        return Ingester(workspace, client).fetch(workspace.league(league), year)
+        return Ingester(workspace, client).fetch(workspace.league(league), year, "market-basic")
 
 
 def read_csv(path):
@@ -75,8 +82,12 @@ def invented(league, year, random_seed=0):
     return invent_season(league, year, opening_day(league, year), random_seed)[0]
 
 
+def after(season, days):
+    return known_on(season, season.games.day[0].item() + timedelta(days=days))
+
+
 def eve_of(season):
-    return known_on(season, season.games.day[0].item() - timedelta(days=1))
+    return after(season, -1)
 
 
 def season_of(league, year, *results, **rules):
@@ -121,8 +132,10 @@ def table_of(snapshot):
 
 def fixed_outlook(snapshot, strengths=0.0, home_advantage=0.0, gamma_week=1.0, sigma_week=0.0):
     strengths = np.broadcast_to(np.atleast_2d(strengths), (len(np.atleast_2d(strengths)), len(snapshot.teams)))
-    constants = (np.full(len(strengths), value) for value in (home_advantage, gamma_week, sigma_week))
-    return Outlook(strengths.astype(float), *constants, outcomes(snapshot.league.scoring))
+    constants = (np.full(len(strengths), value) for value in (gamma_week, sigma_week))
+    return Outlook(
+        strengths.astype(float), np.full(strengths.shape, home_advantage), *constants, outcomes(snapshot.league.scoring)
+    )
 
 
 def play(snapshot, seasons=2000, random_seed=0, threads=1, **outlook):

@@ -23,7 +23,7 @@ def test_the_games_file_and_the_queries(seedline, tmp_path):
     )
     seedline("import", write_csv(tmp_path / "nhl.csv", invented_rows("nhl", 2024)))
     seedline("forecast", "nhl", "--as-of", "2024-10-07", "--simulations", 100)
-    for sql in example("warehouse.md", "sql").split(";")[:-1]:
+    for sql in (example("warehouse.md", "sql") + example("models.md", "sql")).split(";")[:-1]:
         assert seedline("sql", sql.strip(), "--format", "json").rows
 
 

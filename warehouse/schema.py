@@ -43,7 +43,7 @@ class Table:
         arrays = [
             pa.repeat(pa.scalar(constants[field.name], field.type), length)
             if field.name in constants
-            else pa.array(columns[field.name], field.type, from_pandas=True)
+            else _cast(columns[field.name], field.type)
             for field in self.schema
         ]
         return pa.Table.from_arrays(arrays, schema=self.schema)
@@ -69,3 +69,7 @@ class Table:
                     raise ValueError(f"{self.name}.{column.name} runs from {least} to {most}, outside {column.within}")
         if rows.group_by([column.name for column in self.key]).aggregate([]).num_rows < rows.num_rows:
             raise ValueError(f"{self.name} has rows with the same key")
+
+
+def _cast(values: Any, kind: pa.DataType) -> pa.Array:
+    return values.cast(kind) if isinstance(values, pa.Array) else pa.array(values, kind, from_pandas=True)

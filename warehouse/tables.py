@@ -43,6 +43,7 @@ MODEL = text("model", "The model that made the forecast.")
 AS_OF = day("as_of", "A finished day in the league's time zone. Nothing learnt later was used.")
 FORECAST = (LEAGUE, SEASON, MODEL, AS_OF)
 RUN = text("run_id", "The run that wrote the row; see runs.")
+IS_DEFAULT = Column("is_default", pa.bool_(), "The model ran as the league's default, or as that of its refresh.")
 TEAM = text("team", "The team's name in that season.")
 CONFERENCE = text("conference", "The team's conference (in MLB, its league), if it has one.", nullable=True)
 DIVISION = text("division", "The team's division, if it has one.", nullable=True)
@@ -91,6 +92,23 @@ RECORD = {
     "overtime_losses": "Overtime and shoot-out losses, where they earn a point; else 0.",
 }
 POINTS = "Points after deductions; null where the table counts wins."
+
+PARAMETER_NAMES = {
+    "home_advantage": "The league's. All are in log-odds for a market model, and log scoring rates for a score model.",
+    "intercept": "The log of an average team's expected score against another, on neutral ground.",
+    "gamma_week": "The share of a strength that carries over to the next week.",
+    "gamma_season": "The share that carries over to the next season.",
+    "sigma_game": "The spread of a game's line around what strengths imply.",
+    "sigma_week": "The spread of a week's change in strength; in a score model, in attack + defence.",
+    "sigma_season": "That of the change between seasons. In market-basic: of strengths in the first week.",
+    "sigma_start": "That of strengths as the first season used begins.",
+    "sigma_home": "That of teams' home advantages around the league's.",
+    "sigma_pace_week": "As sigma_week, for attack - defence.",
+    "sigma_pace_season": "As sigma_season, for attack - defence.",
+    "sigma_pace_start": "As sigma_start, for attack - defence.",
+    "level_shift": "How much likelier level scores are than independent scores would make them, from 0 to 1.",
+}
+TEAM_DRAWS = {"strengths": "strength", "home_advantages": "home advantage", "attack": "attack", "defence": "defence"}
 
 SOURCES = Table(
     "sources",
@@ -191,6 +209,7 @@ FITS = Table(
     key=FORECAST,
     values=(
         integer("draws", "Posterior draws."),
+        integer("chains", "The chains that they come from."),
         number("min_ess", "The smallest bulk effective sample size, over parameters and weekly strengths."),
         number("max_rhat", "The largest rank-normalised split R-hat."),
         integer("divergences", "Divergent NUTS transitions after warm-up."),
@@ -199,10 +218,11 @@ FITS = Table(
         integer("attempts", "How often NUTS ran: 1, more if it had to try again, and 0 on a night with no refit."),
         day("refit_on", "The as_of of the NUTS fit whose draws these are."),
         number("cpu_seconds", "CPU time of the fit, with any tracing and compiling."),
-        integer("games", "Priced games that the fit learnt from."),
-        day("data_through", "The day of the last of those games."),
+        integer("games", "Games that the fit learnt from, those of earlier seasons included."),
+        day("data_through", "The day of the last of those that was played."),
         moment("odds_cutoff", "Only prices seen by this time were used."),
         Column("is_hindsight", pa.bool_(), "The season was later stopped, and only the games played survive."),
+        IS_DEFAULT,
         Column("random_seed", pa.int64(), "Seeds both the fit and the simulation."),
         text("input_digest", "A digest of the games, prices and rules that the forecast read."),
         RUN,
@@ -213,13 +233,15 @@ DRAWS = Table(
     "Joint posterior draws, kept for a season's two newest dates, its newest refit and the date last written.",
     key=(*FORECAST, integer("draw", "From 0, chain after chain.")),
     values=(
-        number("home_advantage", "In log-odds."),
-        number("gamma_week", "The share of a strength that carries over to the next week."),
-        number("sigma_game", "The spread of a game's line around what strengths imply."),
-        number("sigma_week", "The spread of a week's change in strength."),
-        number("sigma_season", "The spread of strengths in the first week."),
-        Column("strengths", pa.list_(pa.float32()), "Each team's strength on as_of, in order of team_id."),
-        Column("sampled", pa.list_(pa.float64()), "The draw as NUTS made it; null on a night with no refit.", True),
+        integer("chain", "From 0."),
+        *(number(name, comment, nullable=True) for name, comment in PARAMETER_NAMES.items()),
+        *(
+            Column(name, pa.list_(pa.float32()), f"Each team's {what} on as_of, in order of team_id.", nullable=True)
+            for name, what in TEAM_DRAWS.items()
+        ),
+        Column(
+            "sampled", pa.list_(pa.float64()), "A market model's draw as NUTS made it, on the date of a refit.", True
+        ),
         number("log_posterior", "Its log density, against which later nights weigh it.", nullable=True),
         RUN,
     ),
@@ -229,7 +251,10 @@ PARAMETERS = Table(
     "The posterior of each model parameter.",
     key=(
         *FORECAST,
-        text("parameter", "home_advantage, gamma_week, sigma_game, sigma_week or sigma_season."),
+        text(
+            "parameter",
+            "A column of draws. For a team: home_advantage, home_edge (that less the league's), attack or defence.",
+        ),
         text("team", "Null if the parameter is league-wide.", nullable=True),
     ),
     values=(*POSTERIOR, RUN),
@@ -242,6 +267,12 @@ STRENGTHS = Table(
         *POSTERIOR,
         integer("rank", "1 for the highest mean."),
         chance("p_beat_average", "The chance of beating an average team on neutral ground."),
+        number("home_advantage", "In log-odds, or for a score model the log of the factor on its own scoring."),
+        number("attack", "The log of the factor on its own scoring; null for a market model.", nullable=True),
+        number("defence", "The log of the factor by which it divides the opponent's.", nullable=True),
+        number("home_advantage_per_game", "What playing at home adds to its margin, in points or goals."),
+        number("attack_per_game", "How many more it scores than an average team.", nullable=True),
+        number("defence_per_game", "How many fewer it concedes.", nullable=True),
         RUN,
     ),
 )
@@ -310,6 +341,7 @@ PROJECTED_RECORDS = Table(
         *(number(name, comment) for name, comment in RECORD.items()),
         number("points", POINTS, nullable=True),
         integer("simulations", "Simulated seasons behind this forecast."),
+        IS_DEFAULT,
         RUN,
     ),
 )

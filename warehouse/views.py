@@ -100,6 +100,24 @@ NEWEST_SEASONS = " UNION ".join(
 
 VIEWS = (
     *map(latest, (*tables.FIT_TABLES, *tables.SIMULATION_TABLES)),
+    View(
+        "home_advantages",
+        "Each team's home advantage as it was estimated on each date, and how it stands against the league's.",
+        f"""SELECT {FORECAST}, team, a.mean, a.q05, a.q95, s.home_advantage_per_game AS per_game,
+            e.mean AS edge, e.q05 AS edge_q05, e.q95 AS edge_q95
+        FROM parameters a JOIN parameters e USING ({FORECAST}, team) JOIN strengths s USING ({FORECAST}, team)
+        WHERE a.parameter = 'home_advantage' AND e.parameter = 'home_edge'""",
+        {
+            **{
+                column.name: column.comment
+                for column in (*tables.FORECAST, tables.TEAM, tables.MEAN, *tables.POSTERIOR[2:])
+            },
+            "per_game": comments(tables.STRENGTHS)["home_advantage_per_game"],
+            "edge": "How much larger it is than the league's.",
+            "edge_q05": "The posterior 5% quantile of that. Above 0, the team's is credibly larger.",
+            "edge_q95": "Its 95% quantile.",
+        },
+    ),
     outlook(
         "outlook",
         "A row a team for every simulated forecast: record, projected record, strength and the main odds.",
@@ -107,9 +125,9 @@ VIEWS = (
     ),
     outlook(
         "latest_outlook",
-        "outlook for each league's newest forecast by its default model.",
+        "outlook for each league's newest forecast by its default model, or if it has none, by any.",
         f"""SELECT * FROM latest_projected_records
-        QUALIFY rank() OVER (PARTITION BY league ORDER BY as_of DESC, {_PREFERENCE}) = 1""",
+        QUALIFY rank() OVER (PARTITION BY league ORDER BY is_default DESC, as_of DESC, {_PREFERENCE}) = 1""",
         sigil="$",
     ),
     outlook(

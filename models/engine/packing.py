@@ -1,6 +1,8 @@
 """Writes a rule book and a season's results into the engine's record."""
 
 from collections.abc import Sequence
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +36,18 @@ def pack(snapshot: Snapshot, format_: Format, upcoming: Upcoming | None = None) 
     _regular_season(s, snapshot, upcoming)
     _postseason(s, snapshot)
     return packed
+
+
+def unpacked(record: Record) -> Record:
+    """The same fields as plain attributes, which uncompiled code reads many times faster than a NumPy record's."""
+
+    def plain(value: Any) -> Any:
+        if value.dtype.names:
+            return [unpacked(value[index, ...]) for index in range(len(value))] if value.ndim else unpacked(value)
+        return value if value.ndim else value[()] if value.dtype == np.uint64 else value.item()
+
+    fields = np.asarray(record).view(np.ndarray)
+    return SimpleNamespace(**{name: plain(fields[name]) for name in record.dtype.names})
 
 
 def _fill(target: np.ndarray, values: np.ndarray | Sequence[object]) -> int:

@@ -12,6 +12,7 @@ from seedline.models.rules import (
     MOST_TEAMS,
     MOST_TIERS,
 )
+from seedline.models.score_tables import RATE_CELLS, SCORE_QUANTILES
 from seedline.models.scoring import EDGES, EDGES_PER_BAND, SCORELINES
 from seedline.models.tiebreaks import MOST_STEPS, STEPS
 
@@ -73,6 +74,18 @@ DRAFT = _record(
     floor=int,
     earliest_pick=(int, TEAMS),  # 0 if not barred; UNKNOWN if barred only from moving up
 )
+SPORT = _record(
+    lowest_log_rate=float,
+    cells_per_log_rate=float,
+    scores=(np.int16, (RATE_CELLS, SCORE_QUANTILES)),
+    natural=(float, RATE_CELLS),
+    level_shift=float,
+    pace_sd=float,
+    overtime=float,
+    shootout=float,
+    overtime_margin=int,
+    overtime_scores=int,
+)
 PENDING_TIE = _record(start=int, end=int, step=int, pool=int, size_class=int)
 LOOK_BACK = _record(side=int, points=int, available=int)
 SERIES = _record(number=int, favoured=int, other=int, is_over=bool)
@@ -126,13 +139,19 @@ STATE = _record(
     stream=np.uint64,
     lots=np.uint64,
     strength=(float, TEAMS),
-    home_advantage=float,
+    home_advantage=(float, TEAMS),
     gamma_week=float,
     sigma_week=float,
     games_simulated=int,
     normals=(np.float32, 1 << NORMAL_BITS),
     thresholds=(np.uint32, (len(EDGES), 2)),  # a 32-bit draw below these is a home win, or not an away win
     scorelines=(np.int16, (len(EDGES) // EDGES_PER_BAND + 1, 3, SCORELINES, 4)),  # two scores, two results
+    # A score model plays its games from scoring rates instead; see `score_tables`.
+    plays_scores=bool,
+    pace=(float, TEAMS),
+    intercept=float,
+    sigma_pace_week=float,
+    sport=SPORT,
     # What the engine works out.
     points=(int, TEAMS),
     most_points=(int, TEAMS),

@@ -22,23 +22,23 @@ class Collapsed(NamedTuple):
     """A model in two parts: its prior, and its likelihood with the states integrated out."""
 
     name: str
-    prior: Callable[[], Array]  # samples `sites`, and returns them as a point of the form that `Emulator` takes
+    prior: Callable[[Array], Array]  # given the league's usual values, samples `sites`; returns a point for `Emulator`
     exact: Callable[[Array, Any, Array], tuple[Deviance, Any]]  # of points, data and noise; draws the states too
     sites: tuple[str, ...]
     start: tuple[float, ...]  # unconstrained
     reach: tuple[float, ...]  # how far from the start to look for other modes
 
-    def model(self, log_likelihood: Callable[[Array], Array]) -> None:
+    def model(self, usual: Array, log_likelihood: Callable[[Array], Array]) -> None:
         """The NumPyro model that NUTS samples."""
-        numpyro.factor("likelihood", log_likelihood(self.prior()))
+        numpyro.factor("likelihood", log_likelihood(self.prior(usual)))
 
-    def potential(self, log_likelihood: Callable[[Array], Array], free: Array) -> Array:
-        return potential_energy(self.model, (log_likelihood,), {}, dict(zip(self.sites, free, strict=True)))
+    def potential(self, usual: Array, log_likelihood: Callable[[Array], Array], free: Array) -> Array:
+        return potential_energy(self.model, (usual, log_likelihood), {}, dict(zip(self.sites, free, strict=True)))
 
-    def locate(self, free: Array) -> tuple[Array, Array]:
+    def locate(self, usual: Array, free: Array) -> tuple[Array, Array]:
         """The point that unconstrained values stand for, and their log prior density."""
-        values = constrain_fn(self.prior, (), {}, dict(zip(self.sites, free, strict=True)))
-        return handlers.substitute(self.prior, values)(), -self.potential(lambda _: jnp.zeros(()), free)
+        values = constrain_fn(self.prior, (usual,), {}, dict(zip(self.sites, free, strict=True)))
+        return handlers.substitute(self.prior, values)(usual), -self.potential(usual, lambda _: jnp.zeros(()), free)
 
 
 class Pace(NamedTuple):
@@ -92,7 +92,7 @@ def guide_from(free: np.ndarray, log_weights: np.ndarray, random: np.random.Gene
     return Guide(centre, scale, landings, np.maximum(spreads, 0.05))
 
 
-def run_chain(model: Collapsed, seed: Array, emulator: Emulator, guide: Guide, pace: Pace) -> Chain:
+def run_chain(model: Collapsed, seed: Array, usual: Array, emulator: Emulator, guide: Guide, pace: Pace) -> Chain:
     """Warm up, and keep CHAIN_LENGTH draws.
 
     With one game a team, the data cannot tell noise from strength, and the posterior has a mode for each.
@@ -101,7 +101,7 @@ def run_chain(model: Collapsed, seed: Array, emulator: Emulator, guide: Guide, p
 
     @jax.jit  # traced once for its several uses
     def potential(z: Array) -> Array:
-        return pace.temper * model.potential(emulator.log_likelihood, guide.unscale(z))
+        return pace.temper * model.potential(usual, emulator.log_likelihood, guide.unscale(z))
 
     kernel = NUTS(potential_fn=potential, adapt_mass_matrix=False, max_tree_depth=7)
     start_key, chain_key, jump_key = jax.random.split(jax.random.key(seed), 3)
@@ -128,4 +128,4 @@ def run_chain(model: Collapsed, seed: Array, emulator: Emulator, guide: Guide, p
     start = state, jnp.zeros((CHAIN_LENGTH, len(model.sites) + 1)), jnp.zeros((), int)
     _, kept, divergences = lax.fori_loop(0, WARMUP + CHAIN_LENGTH * pace.thinning, step, start)
     free = guide.unscale(kept[:, :-1])
-    return Chain(free, jax.vmap(model.locate)(free)[0], -kept[:, -1] / pace.temper, divergences[None])
+    return Chain(free, jax.vmap(model.locate, (None, 0))(usual, free)[0], -kept[:, -1] / pace.temper, divergences[None])

@@ -8,6 +8,8 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+_WIDE = 8
+
 
 @jax.jit
 def multiply(left: Array, right: Array) -> Array:
@@ -21,6 +23,18 @@ def multiply(left: Array, right: Array) -> Array:
 def apply(matrix: Array, columns: Array) -> Array:
     """`multiply` for small products, where unrolling would only slow tracing down."""
     return (matrix[:, :, None] * columns[None]).sum(axis=1)
+
+
+def product(matrix: Array, columns: Array) -> Array:
+    """`multiply`, by the matrix library once there are enough columns to pay for it."""
+    return multiply(matrix, columns) if columns.shape[1] < _WIDE else jnp.einsum("ijl,jkl->ikl", matrix, columns)
+
+
+def gram(left: Array, right: Array) -> Array:
+    """The transpose of `left` by `right`, with the lanes first."""
+    if left.shape[1] < _WIDE:
+        return apply(left.swapaxes(0, 1), right).transpose(2, 0, 1)
+    return jnp.einsum("ijl,ikl->ljk", left, right)
 
 
 @jax.jit  # so that each size is traced once

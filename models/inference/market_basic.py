@@ -7,7 +7,6 @@
 with home_advantage (his alpha) ~ Normal(0, 100), gamma_week ~ Uniform(0, 1.5) and each 1 / sigma^2 ~ Uniform(0, 1000).
 """
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 import numpyro
@@ -15,7 +14,7 @@ from jax import Array
 from numpyro.distributions import Uniform
 
 from seedline.models.errors import MissingDataError
-from seedline.models.fit import MODELS, Anchor, Diagnostics, Fit, Remember, forget
+from seedline.models.fit import PRESEASON_HINT, SCORES_HINT, Fit, Job
 from seedline.models.games import REGULAR
 from seedline.models.inference.chain import Collapsed
 from seedline.models.inference.emulator import Deviance
@@ -27,7 +26,7 @@ from seedline.models.snapshot import Snapshot
 SCALES = ("game", "week", "season")
 
 
-def prior() -> Array:
+def prior(_: Array) -> Array:
     game, week, season = (numpyro.sample(f"precision_{scale}", Uniform(0, 1000)) for scale in SCALES)
     gamma_week = numpyro.sample("gamma_week", Uniform(0, 1.5))
     return jnp.stack([jnp.log(game), jnp.log(week / game), jnp.log(season / game), gamma_week])
@@ -35,7 +34,7 @@ def prior() -> Array:
 
 def exact(points: Array, evidence: Evidence, noise: Array) -> tuple[Deviance, States]:
     game, (week, season), gamma_week = jnp.exp(points[0]), jnp.exp(points[0] + points[1:3]), points[3]
-    is_first = (np.arange(len(evidence.teams)) == 0)[:, None]
+    is_first = (np.arange(len(evidence.teams)) == 0)[:, None, None]
     advantage = jnp.full((1, len(game)), 1 / 100**2)
     dynamics = Dynamics(game, jnp.where(is_first, 0, gamma_week), jnp.where(is_first, season, week), advantage)
     return filter_and_draw(dynamics, evidence, noise)
@@ -51,17 +50,26 @@ MARKET_BASIC = Collapsed(
 )
 
 
-def fit_evidence(
-    evidence: Evidence, teams: int, random_seed: int, remember: Remember = forget, anchor: Anchor | None = None
-) -> tuple[dict[str, np.ndarray], np.ndarray, Diagnostics, Anchor | None]:
+def fit(snapshot: Snapshot, job: Job) -> Fit:
+    games, teams = snapshot.games[snapshot.games.played & snapshot.games.is_priced], len(snapshot.teams)
+    # The published model gives every regular-season game a host. It never met a neutral playoff, which has none.
+    hosted = ~games.neutral | (games.stage == REGULAR)
+    if not hosted.any():
+        raise MissingDataError(
+            f"market-basic learns from one season's odds, and {snapshot.title} has no priced game played by "
+            f"{snapshot.as_of}. Import odds, or choose a later date. "
+            f"{SCORES_HINT if snapshot.games.played.any() else PRESEASON_HINT}."
+        )
+    week = snapshot.week_of(games.day)
+    evidence = summarise(week, games.home, games.away, hosted, home_edge(games.fair), teams, int(week.max()) + 1)
+
     def keep(padded: np.ndarray, effects: np.ndarray) -> np.ndarray:
         strengths = padded[: evidence.weeks, :teams]
         centred = strengths - strengths.mean(axis=1, keepdims=True)
         return np.vstack([effects, centred.reshape(-1, centred.shape[-1])], dtype=np.float32).T
 
-    problem = Problem(evidence, evidence.games - 1, *noise_size(evidence), keep)
-    with jax.enable_x64(True):
-        points, states, diagnostics, anchor = sample(MARKET_BASIC, problem, random_seed, remember, anchor)
+    problem = Problem(evidence, evidence.games - 1, *noise_size(evidence, evidence.weeks), keep)
+    points, states, diagnostics, anchor = sample(MARKET_BASIC, problem, job)
     parameters = {
         "home_advantage": states[:, 0].astype(float),
         "gamma_week": points[:, 3],
@@ -69,21 +77,5 @@ def fit_evidence(
         "sigma_week": np.exp(-(points[:, 0] + points[:, 1]) / 2),
         "sigma_season": np.exp(-(points[:, 0] + points[:, 2]) / 2),
     }
-    return parameters, states[:, 1:].reshape(len(states), evidence.weeks, teams), diagnostics, anchor
-
-
-def fit(snapshot: Snapshot, random_seed: int, remember: Remember = forget, anchor: Anchor | None = None) -> Fit:
-    games = snapshot.games[snapshot.games.played & snapshot.games.is_priced]
-    # The published model gives every regular-season game a host. It never met a neutral playoff, which has none.
-    hosted = ~games.neutral | (games.stage == REGULAR)
-    if not hosted.any():
-        able = ", ".join(name for name, model in MODELS.items() if model.carries_over)
-        raise MissingDataError(
-            f"market-basic learns from one season's odds, and {snapshot.title} has no priced game played by "
-            f"{snapshot.as_of}. Import odds, or choose a later date. "
-            f"Models that forecast before the first game: {able or 'none in this version'}."
-        )
-    teams = len(snapshot.teams)
-    evidence = summarise(snapshot.week_of(games.day), games.home, games.away, hosted, home_edge(games.fair), teams)
-    parameters, paths, diagnostics, anchor = fit_evidence(evidence, teams, random_seed, remember, anchor)
+    paths = {"strengths": states[:, 1:].reshape(len(states), evidence.weeks, teams)}
     return Fit(parameters, paths, len(games), games.day.max(), diagnostics, anchor)

@@ -21,13 +21,13 @@ from jax import Array
 from scipy.optimize import minimize
 
 from seedline.models.errors import NotConvergedError
-from seedline.models.fit import Anchor, Diagnostics, Remember
+from seedline.models.fit import Anchor, Diagnostics, Job
 from seedline.models.inference.chain import CHAIN_LENGTH, Chain, Collapsed, Pace, guide_from, run_chain
 from seedline.models.inference.diagnostics import mixing
 from seedline.models.inference.emulator import Deviance, Emulator, emulate
-from seedline.models.inference.programs import call
+from seedline.models.inference.programs import call, run_chains
 
-BATCH = 16  # points a call; one shape means one compiled program
+BATCH, GPU_BATCH = 16, 256  # points a call; one shape means one compiled program
 _SCOUT = Pace(thinning=1, step=0.8, temper=0.45)
 _MOST_SCOUTS = 8
 _GOOD_ERROR = 0.15  # in log likelihood, where the posterior is
@@ -47,6 +47,7 @@ class Problem(NamedTuple):
     padded_noise: int  # the Normal variates that `exact` takes for a draw...
     noise: int  # ...of which only the first so many matter
     keep: Callable[..., np.ndarray]  # turns a batch of padded states, array by array, into a (draw, state) array
+    usual: np.ndarray = np.zeros(0)  # for the model's `prior`
 
 
 class Evaluated(NamedTuple):
@@ -64,8 +65,8 @@ class Evaluated(NamedTuple):
         return Evaluated(*map(np.concatenate, zip(self, other, strict=True)))
 
 
-def _evaluate_batch(model: Collapsed, free: Array, data: Any, noise: Array) -> tuple[Any, ...]:
-    points, log_prior = jax.vmap(model.locate)(free)
+def _evaluate_batch(model: Collapsed, free: Array, usual: Array, data: Any, noise: Array) -> tuple[Any, ...]:
+    points, log_prior = jax.vmap(model.locate, (None, 0))(usual, free)
     deviance, states = model.exact(points.T, data, noise)
     log_posterior = deviance.log_likelihood + log_prior
     return points, *deviance, jnp.where(jnp.isnan(log_posterior), -jnp.inf, log_posterior), states
@@ -80,33 +81,37 @@ class Sample(NamedTuple):
     anchor: Anchor | None
 
 
-def sample(
-    model: Collapsed, problem: Problem, random_seed: int, remember: Remember, anchor: Anchor | None = None
-) -> Sample:
-    """Call with 64-bit JAX."""
-    random, data, size = np.random.default_rng(random_seed), jax.device_put(problem.data), len(model.sites)
-    noise = np.zeros((problem.padded_noise, BATCH), np.float32)
+def sample(model: Collapsed, problem: Problem, job: Job) -> Sample:
+    with jax.enable_x64(True):
+        data = jax.device_put(problem.data)
+    random, size, lanes = (
+        np.random.default_rng(job.random_seed),
+        len(model.sites),
+        GPU_BATCH if job.is_batched else BATCH,
+    )
+    noise = np.zeros((problem.padded_noise, lanes), np.float32)
 
     def evaluate(free: np.ndarray) -> Evaluated:
         parts = []
-        for batch in np.resize(free, (-(-len(free) // BATCH), BATCH, size)):
+        for batch in np.resize(free, (-(-len(free) // lanes), lanes, size)):
             random.standard_normal(out=noise[: problem.noise], dtype=np.float32)
-            results = jax.device_get(call(_evaluate_batch, model, batch, data, noise, remember=remember))
+            results = call(_evaluate_batch, model, batch, problem.usual, data, noise, job=job)
             parts.append((batch, *results[:4], problem.keep(*results[4:])))
         return Evaluated(*(np.concatenate(column)[: len(free)] for column in zip(*parts, strict=True)))
 
     def run(pace: Pace, chains: int) -> Chain:
-        seeds = random.integers(2**62, size=chains)
-        runs = [call(run_chain, model, seed, emulator, guide, pace, remember=remember) for seed in seeds]
-        return Chain(*map(np.concatenate, zip(*jax.device_get(runs), strict=True)))
+        return Chain(*run_chains(run_chain, model, random, chains, problem.usual, emulator, guide, pace, job=job))
 
-    if anchor is not None:
+    if (anchor := job.anchor) and anchor.sampled.shape[1] == size:
         filtered = _weighed(evaluate(anchor.sampled), anchor.log_posterior, random, divergences=0, attempt=0)
         if not filtered.diagnostics.faults():
             return filtered._replace(anchor=None)
 
     mode, root = _laplace(lambda free: evaluate(free).log_posterior, np.array(model.start))
-    near, far = (1.5 * random.standard_normal((5 * BATCH, size)) @ root.T, random.uniform(-1, 1, (3 * BATCH, size)))
+    near, far = (
+        1.5 * random.standard_normal(((2 * size - 3) * BATCH, size)) @ root.T,
+        random.uniform(-1, 1, (3 * BATCH, size)),
+    )
     design = evaluate(np.vstack([mode + near, model.start + model.reach * far]))
     guide = guide_from(design.free, design.log_posterior / 2, random)
 
@@ -147,6 +152,7 @@ def _weighed(
         weight_efficiency=float(weights.mean() ** 2 / (weights**2).mean()),
         largest_weight=float(1 / weights.mean()),
         attempts=attempt,
+        chains=len(chosen) // CHAIN_LENGTH,
     )
     return Sample(points, states, diagnostics, Anchor(drawn.free[chosen], drawn.log_posterior[chosen]))
 

@@ -111,8 +111,18 @@ MLB = League(
     rollover_month=1,
     franchises=FRANCHISES,
     last_season=2026,
-    scoring=Scoring(mean=4.2, level=0.088, dispersion=0.4, overtime=1),
-    drift=Drift(gamma_week=1.0, sigma_week=0.027),
+    scoring=Scoring(mean=4.2, level=0.088, dispersion=0.4, overtime=1, unplayed=0.1),
+    drift=Drift(
+        gamma_week=1.0,
+        sigma_week=0.027,
+        gamma_season=0.618,
+        sigma_season=0.093,
+        sigma_start=0.182,
+        sigma_game=0.201,
+        home_advantage=0.16,
+        sigma_home=0.015,
+        newcomer=-0.3,
+    ),
     eras=eras(
         2010,
         Rules(

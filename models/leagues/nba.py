@@ -102,8 +102,20 @@ NBA = League(
     late_rollovers={2020: date(2020, 11, 1)},
     franchises=FRANCHISES,
     last_season=2026,
-    scoring=Scoring(mean=101, level=0.07, dispersion=1.4, overtime=1, overtime_margin=5, overtime_scores=8),
-    drift=Drift(gamma_week=0.977, sigma_week=0.166),
+    scoring=Scoring(
+        mean=101, level=0.07, dispersion=1.4, overtime=1, overtime_margin=5, overtime_scores=8, pace_sd=0.06
+    ),
+    drift=Drift(
+        gamma_week=0.977,
+        sigma_week=0.166,
+        gamma_season=0.618,
+        sigma_season=0.44,
+        sigma_start=0.66,
+        sigma_game=0.274,
+        home_advantage=0.502,
+        sigma_home=0.06,
+        newcomer=-0.8,
+    ),
     log_odds_per_point=0.152,
     eras=eras(
         2006,

@@ -104,7 +104,17 @@ NFL = League(
     franchises=FRANCHISES,
     last_season=2026,
     scoring=Scoring(mean=22.4, level=0.065, dispersion=0.24, overtime=0.95, overtime_margin=3),
-    drift=Drift(gamma_week=0.978, sigma_week=0.147),
+    drift=Drift(
+        gamma_week=0.978,
+        sigma_week=0.147,
+        gamma_season=0.69,
+        sigma_season=0.331,
+        sigma_start=0.559,
+        sigma_game=0.233,
+        home_advantage=0.358,
+        sigma_home=0.03,
+        newcomer=-0.8,
+    ),
     log_odds_per_point=0.141,
     eras=eras(
         2002,

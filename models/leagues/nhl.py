@@ -138,7 +138,17 @@ NHL = League(
     franchises=FRANCHISES,
     last_season=2026,
     scoring=Scoring(mean=2.8, level=0.24, overtime=0.64, shootout=0.36),
-    drift=Drift(gamma_week=0.993, sigma_week=0.053),
+    drift=Drift(
+        gamma_week=0.993,
+        sigma_week=0.053,
+        gamma_season=0.542,
+        sigma_season=0.121,
+        sigma_start=0.246,
+        sigma_game=0.105,
+        home_advantage=0.222,
+        sigma_home=0.02,
+        newcomer=-0.2,
+    ),
     eras=eras(
         2006,
         Rules(

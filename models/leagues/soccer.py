@@ -51,7 +51,17 @@ EPL = League(
     franchises=clubs.ENGLAND,
     last_season=2026,
     scoring=Scoring(mean=1.3, level=0.3),
-    drift=Drift(gamma_week=0.998, sigma_week=0.053),
+    drift=Drift(
+        gamma_week=0.998,
+        sigma_week=0.053,
+        gamma_season=0.89,
+        sigma_season=0.19,
+        sigma_start=0.58,
+        sigma_game=0.13,
+        home_advantage=0.36,
+        sigma_home=0.03,
+        newcomer=-0.52,
+    ),
     eras=eras(
         2010,
         table(20, Tiebreak(GOALS), places(4)),
@@ -189,7 +199,17 @@ BRASILEIRAO = replace(
     late_rollovers={2021: date(2021, 4, 1)},
     franchises=clubs.BRAZIL,
     scoring=Scoring(mean=1.2, level=0.3),
-    drift=Drift(gamma_week=0.988, sigma_week=0.063),
+    drift=Drift(
+        gamma_week=0.988,
+        sigma_week=0.063,
+        gamma_season=0.66,
+        sigma_season=0.21,
+        sigma_start=0.3,
+        sigma_game=0.17,
+        home_advantage=0.55,
+        sigma_home=0.09,
+        newcomer=-0.34,
+    ),
     eras=eras(
         2012,
         replace(

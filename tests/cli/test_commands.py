@@ -10,6 +10,7 @@ from seedline.models.fit import Diagnostics
 from seedline.models.inference import sampler
 from seedline.models.leagues import LEAGUES
 from seedline.tasks.forecasting import Forecasts
+from seedline.tasks.runs import Run
 from seedline.tasks.seasons import load_season
 from seedline.warehouse.tables import FIT_TABLES, SIMULATION_TABLES, STANDINGS
 from tests.support import invented_rows, query, read_csv, workspace_in, write_csv
@@ -177,7 +178,7 @@ def test_games_only_keeps_simulations_only_of_the_same_fit(epl, workspace):
     season = load_season(workspace, LEAGUES["epl"], 2024)
     kept = []
     for simulations, random_seed in ((100, 0), (None, 0), (None, 1)):
-        forecasts = Forecasts(workspace, season, "backfill", None, simulations, random_seed)
+        forecasts = Forecasts(workspace, season, Run("backfill"), "market-basic", simulations, random_seed)
         forecasts.add(date(2024, 11, 1))
         forecasts.publish()
         kept += query(workspace, "SELECT count(*) FROM projected_records")[0]
@@ -204,7 +205,7 @@ def test_hockey_points_are_not_guessed(seedline, tmp_path):
         ("forecast epl --as-of 2024-07-15", "no priced game"),
         ("forecast epl --as-of 2022-11-01", "Stored seasons: 2024"),
         ("forecast epl --as-of 2024-11-01 --season 2023", "outside the epl season 2023"),
-        ("forecast epl --as-of 2024-11-01 --model elo", "Choose from: market-basic"),
+        ("forecast epl --as-of 2024-11-01 --model elo", "Choose from: market, market-basic"),
         ("forecast epl --as-of 2024-11-01 --simulations 0", "--simulations"),
         ("forecast epl", "--as-of"),
         ("backfill epl --seasons 2019-2015", "not a range of seasons"),

@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 import numpy as np
 
+from seedline.models.fit import DEFAULT_MODEL
 from seedline.tasks.feeds.client import Client
 from seedline.tasks.forecasting import Forecasts
 from seedline.tasks.ingesting import Ingester
@@ -38,8 +39,8 @@ def refresh(server, folder, league, day=None):
 
 
 def forecast_daily(workspace, league, days):
-    season = season_on(workspace, workspace.league(league), days[0])
-    forecasts = Forecasts(workspace, season, Run("backfill"), None, SIMULATIONS, random_seed=1)
+    season = season_on(workspace, workspace.league(league), days[0], model=DEFAULT_MODEL)
+    forecasts = Forecasts(workspace, season, Run("backfill"), DEFAULT_MODEL, SIMULATIONS, random_seed=1)
     for day in days:
         forecasts.add(day)
     forecasts.publish()

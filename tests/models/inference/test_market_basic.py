@@ -1,9 +1,6 @@
-from datetime import timedelta
-
 import jax
 import numpy as np
 import pytest
-from numpyro.diagnostics import effective_sample_size
 from numpyro.infer import MCMC, NUTS
 
 from seedline.models.errors import MissingDataError, NotConvergedError
@@ -13,14 +10,9 @@ from seedline.models.inference.diagnostics import mixing
 from seedline.models.inference.market_basic import fit
 from seedline.models.leagues import LEAGUES
 from seedline.models.odds import home_edge
-from seedline.models.snapshot import known_on
 from seedline.models.synthetic import Truth, invent_season
-from tests.models.inference.oracles import full_model
-from tests.support import at_end, eve_of, invented, opening_day
-
-
-def after(season, days):
-    return known_on(season, season.games.day[0].item() + timedelta(days=days))
+from tests.models.inference.oracles import assert_same_moments, full_model
+from tests.support import after, at_end, eve_of, invented, job, opening_day
 
 
 def observed(snapshot):
@@ -36,20 +28,14 @@ def quantities(result):
 
 def test_the_posterior_matches_plain_nuts_on_the_full_model():
     snapshot = after(invented("epl", 2024), 41)
-    ours = fit(snapshot, 0)
+    ours = fit(snapshot, job(0))
     with jax.enable_x64(True):
         plain = MCMC(NUTS(full_model, target_accept_prob=0.9), num_warmup=700, num_samples=4000, progress_bar=False)
         plain.run(jax.random.key(0), *observed(snapshot), teams=20, weeks=6)
     sites = [plain.get_samples()[name] for name in ("precisions", "gamma_week", "home_advantage", "centred")]
     theirs = np.hstack([np.asarray(site).reshape(4000, -1) for site in sites])
-    mine = np.hstack([quantities(ours), ours.paths.reshape(len(ours.paths), -1)])
-    centre = theirs.mean(axis=0)
-    for power in (1, 2):
-        first, second = (mine - centre) ** power, (theirs - centre) ** power
-        variance = first.var(axis=0) / ours.diagnostics.min_ess + second.var(axis=0) / effective_sample_size(
-            second[None]
-        )
-        assert np.abs((first.mean(axis=0) - second.mean(axis=0)) / np.sqrt(variance)).max() < 4.5
+    mine = np.hstack([quantities(ours), ours.paths["strengths"].reshape(ours.diagnostics.draws, -1)])
+    assert_same_moments(mine, ours.diagnostics.min_ess, theirs)
 
 
 def test_after_one_game_a_team_both_modes_get_their_share():
@@ -60,7 +46,7 @@ def test_after_one_game_a_team_both_modes_get_their_share():
     variance = 1 / grid[:, None] + 2 / grid
     density = variance ** (-(len(y) - 1) / 2) * np.exp(-len(y) * y.var() / (2 * variance)) * grid[:, None] * grid
     all_noise = density[grid[:, None] < grid].sum() / density.sum()
-    result = fit(snapshot, 0)
+    result = fit(snapshot, job(0))
     share = (result.parameters["sigma_game"] > result.parameters["sigma_season"]).mean()
     assert 0.2 < all_noise < 0.8
     assert share == pytest.approx(all_noise, abs=4 * 0.5 / np.sqrt(result.diagnostics.min_ess))
@@ -69,23 +55,25 @@ def test_after_one_game_a_team_both_modes_get_their_share():
 def test_known_parameters_and_strengths_are_recovered():
     league = LEAGUES["nhl"]
     season, strengths = invent_season(league, 2024, opening_day(league, 2024), 3)
-    result = fit(at_end(season), 0)
-    for name, value in (Truth()._asdict() | vars(league.drift)).items():
+    result = fit(at_end(season), job(0))
+    for name, value in (
+        Truth()._asdict() | {"gamma_week": league.drift.gamma_week, "sigma_week": league.drift.sigma_week}
+    ).items():
         assert abs(result.parameters[name].mean() - value) < 3.5 * result.parameters[name].std(), name
-    low, high = np.quantile(result.paths, [0.05, 0.95], axis=0)
+    low, high = np.quantile(result.paths["strengths"], [0.05, 0.95], axis=0)
     assert ((low < strengths) & (strengths < high)).mean() == pytest.approx(0.9, abs=0.05)
 
 
 def test_importance_weights_mend_a_wrong_emulator(monkeypatch):
     snapshot = after(invented("epl", 2024), 100)
-    right, emulate = quantities(fit(snapshot, 0)), sampler.emulate
+    right, emulate = quantities(fit(snapshot, job(0))), sampler.emulate
 
     def tilted(*arguments):
         emulator = emulate(*arguments)
         return emulator._replace(freedom=emulator.freedom + 3)
 
     monkeypatch.setattr(sampler, "emulate", tilted)
-    wrong = fit(snapshot, 1)
+    wrong = fit(snapshot, job(1))
     # Weights this uneven mean a tilt of a quarter of a standard deviation or more, ten times the Monte Carlo error.
     assert wrong.diagnostics.weight_efficiency < 0.95
     assert abs(quantities(wrong)[:, 0].mean() - right[:, 0].mean()) < 0.12 * right[:, 0].std()
@@ -94,10 +82,10 @@ def test_importance_weights_mend_a_wrong_emulator(monkeypatch):
 def test_a_failing_fit_is_retried_with_more_effort_and_then_refused(monkeypatch):
     snapshot, faults = after(invented("epl", 2024), 20), Diagnostics.faults
     monkeypatch.setattr(Diagnostics, "faults", lambda self: faults(self) if self.draws > 2000 else ["too few"])
-    assert fit(snapshot, 0).diagnostics.attempts == 3
+    assert fit(snapshot, job(0)).diagnostics.attempts == 3
     monkeypatch.setattr(sampler, "EFFORTS", sampler.EFFORTS[:2])
     with pytest.raises(NotConvergedError, match="2 attempts: too few"):
-        fit(snapshot, 0)
+        fit(snapshot, job(0))
 
 
 @pytest.mark.parametrize(
@@ -130,14 +118,14 @@ def test_diagnostics_against_theory():
 
 def test_a_new_week_compiles_nothing():
     season, compiled = invented("epl", 2024), []
-    fit(after(season, 10), 0)
+    fit(after(season, 10), job(0))
 
     def listen(event, *_, **__):
         compiled.append(event)
 
     jax.monitoring.register_event_duration_secs_listener(listen)
-    fit(after(season, 17), 1)
-    fit(after(invented("bundesliga", 2024), 150), 2)
+    fit(after(season, 17), job(1))
+    fit(after(invented("bundesliga", 2024), 150), job(2))
     quiet = list(compiled)
     jax.jit(lambda x: x + 17)(1)
     jax.monitoring.unregister_event_duration_listener(listen)
@@ -147,4 +135,4 @@ def test_a_new_week_compiles_nothing():
 
 def test_no_games_is_refused():
     with pytest.raises(MissingDataError, match=r"no priced game.*Models that forecast before the first game"):
-        fit(eve_of(invented("nhl", 2024)), 0)
+        fit(eve_of(invented("nhl", 2024)), job(0))
