@@ -50,9 +50,8 @@ def backfill(
             except SeedlineError as error:
                 forecasts.failures[as_of] = error
         steps.publish(forecasts)
-        failures += [some((f"{day}: {error}" for day, error in forecasts.failures.items()), 3, "\n")] * bool(
-            forecasts.failures
-        )
+        if forecasts.failures:
+            failures.append(some((f"{day}: {error}" for day, error in forecasts.failures.items()), 3, "\n"))
         done = {"model": forecasts.model, "dates": len(forecasts.digests), "run_id": forecasts.run.run_id}
         summary.append(forecasts.where | price_coverage(season) | done)
     if failures:
@@ -69,6 +68,6 @@ def _fetch(workspace: Workspace, league: str, seasons: list[int], model: str) ->
         ingester = Ingester(workspace, client)
         faults = {year: steps.fetch_season(ingester, league, year, model) for year in seasons}
     failures = [f"{league} {year}: {' '.join(causes)}" for year, causes in faults.items() if causes]
-    return [year for year in seasons if not faults[year]], failures + [WITHOUT_FEEDS] * (
-        client.is_cut_off and bool(failures)
-    )
+    if failures and client.is_cut_off:
+        failures.append(WITHOUT_FEEDS)
+    return [year for year in seasons if not faults[year]], failures

@@ -86,7 +86,7 @@ _tables = lru_cache(maxsize=4)(ScoreTables)
 
 
 def score_tables(sport: Scoring, parameters: Mapping[str, np.ndarray]) -> ScoreTables:
-    """Of a fit. Without a level_shift it is `poisson`'s, whose scores are plain Poisson in every sport."""
+    """Of a fit. Without a level_shift it is `poisson`'s."""
     mean = float(np.exp(np.round(np.median(parameters["intercept"]), 1)))
     if "level_shift" in parameters:
         return _tables(sport, mean, float(parameters["level_shift"][0]))

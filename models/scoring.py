@@ -45,7 +45,8 @@ class Scoring:
             raise ValueError("pace_sd and unplayed lie within 0 to 0.5")
 
     def as_poisson(self) -> "Scoring":
-        return replace(self, dispersion=1.0, pace_sd=0.0, unplayed=0.0)
+        """Where points come in bunches, plain Poisson would make a touchdown's lead a certainty, so those stay wide."""
+        return replace(self, dispersion=min(self.dispersion, 1.0), pace_sd=0.0, unplayed=0.0)
 
     @property
     def log_odds_per_log_rate(self) -> float:

@@ -34,7 +34,7 @@ class Intake:
     """How the feeds fared."""
 
     faults: list[str] = field(default_factory=list)
-    covered: list[str] = field(default_factory=list)  # faults for which a fallback stood in
+    covered: list[str] = field(default_factory=list)  # faults that another source made up for
     through: date | None = date.max  # the last day whose results can be relied on; None if no feed gave any
     change: Row = field(default_factory=dict)
 
@@ -65,12 +65,12 @@ class Ingester:
         workspace, faults = self.workspace, []
         count = workspace.settings.history if MODELS[model].carries_over else 0
         for earlier in range(year - 1, max(year - count, min(league.eras)) - 1, -1):
-            if _is_whole(workspace, workspace.league(league.stored_as), earlier, MODELS[model].needs_odds):
+            if self._is_whole(league, earlier, model):
                 continue
             intake = self.ingest(league, earlier, run, now)
             if intake.through is None:
                 workspace.note(f"{league.name} goes without the season {earlier}. {' '.join(intake.faults)}")
-            else:
+            elif intake.faults and not self._is_whole(league, earlier, model):
                 faults += [f"In {earlier}: {fault}" for fault in intake.faults]
         return faults
 
@@ -79,17 +79,22 @@ class Ingester:
         run, warehouse = Run("fetch", league.name, season=year), self.workspace.warehouse
         with warehouse.turn(league.stored_as):
             intake = self.ingest(league, year, run, now := self.workspace.now())
+            if intake.faults and self._is_whole(league, year, model):
+                intake = Intake(covered=intake.covered + intake.faults)
             if not intake.faults:
                 intake = replace(intake, faults=self.history(league, year, model, run, now))
             with warehouse.commit() as commit:
                 run.record(commit, " ".join(intake.covered + intake.faults) or None, intake.status)
         return intake
 
-
-def _is_whole(workspace: Workspace, league: League, year: int, needs_odds: bool) -> bool:
-    reader, where = workspace.warehouse.reader(), {"league": league.name, "season": year}
-    games, priced = reader.read(GAMES, **where).to_pylist(), set(reader.read(ODDS, **where)["game_id"].to_pylist())
-    return is_over(games, league.rules(year)) and (not needs_odds or len(priced) > 0.95 * len(games))
+    def _is_whole(self, league: League, year: int, model: str) -> bool:
+        """Prices are fetched in the order of play, so a fetch that broke off left the last game without one."""
+        reader, where = self.workspace.warehouse.reader(), {"league": league.stored_as, "season": year}
+        games, priced = reader.read(GAMES, **where).to_pylist(), set(reader.read(ODDS, **where)["game_id"].to_pylist())
+        if not is_over(games, self.workspace.league(league.stored_as).rules(year)):
+            return False
+        has_price = [game["game_id"] in priced for game in games if game["status"] == "played"]
+        return not MODELS[model].needs_odds or (has_price[-1] and sum(has_price) > 0.9 * len(has_price))
 
 
 def _ingest(workspace: Workspace, client: Client, league: League, year: int, run: Run, now: datetime) -> Intake:
@@ -176,12 +181,8 @@ class _Season:
             ask.archive.keep(is_good=False)
             return True
         if lack:
-            hint = (
-                f"; there is nothing at {self.client.describe(ask.archive.not_found[-1])} (400 or 404)"
-                if ask.archive.not_found
-                else ""
-            )
-            self._fail(name, FeedError(f"{lack}{hint}."))
+            hints = [f"{self.client.describe(request)} answered 404 or 400" for request in ask.archive.not_found[-1:]]
+            self._fail(name, FeedError(f"{'; '.join([lack, *hints])}."))
         self.hold(name, reconciled(stored, rows, self.now, is_whole=not lack))
         ask.archive.keep(is_good=not lack)
 

@@ -10,7 +10,7 @@ from seedline.models.fit import MODELS
 from seedline.models.games import Season
 from seedline.models.league import League
 from seedline.models.schedule import LONGEST_BREAK
-from seedline.models.snapshot import known_on
+from seedline.models.snapshot import Snapshot, known_on
 from seedline.tasks.completion import is_over
 from seedline.tasks.compute import input_digest
 from seedline.tasks.console import track
@@ -46,13 +46,14 @@ class Night:
 
     def is_in_season(self) -> bool:
         """From the stored games, or with none, from the calendar. If not, that is the night's outcome."""
-        games, coverage = self._games(self.year), COVERAGE.get(self.league.stored_as)
+        games, coverage = self._games(), COVERAGE.get(self.league.stored_as)
         if not games:
             is_on = coverage is not None and self.as_of <= coverage.span(self.year)[1]
         elif (last := self._last_day(games)) < self.as_of:
             is_on = self.as_of < last + RECHECK or (self._last_published() or last) < last
         else:
-            is_on = self._is_near(games)
+            # Once the season should be under way, a first game that is far off only shows a short schedule.
+            is_on = self._is_near(games) or (coverage is not None and self.as_of >= coverage.span(self.year)[0])
         self.outcome = self.outcome if is_on else "out of season"
         return is_on
 
@@ -61,14 +62,14 @@ class Night:
         if self.intake.through is None:
             raise SeedlineError(" ".join(self.intake.faults))
         self.faults += self.intake.faults
-        if self._is_near(self._games(self.year)):
+        if self._is_near(self._games()):
             self.faults += ingester.history(self.league, self.year, self.model, self.run, self.now)
         for fault in self.intake.covered:
             self.workspace.note(f"{self.league.name} uses a fallback tonight. {fault}")
 
     def forecast(self) -> None:
         """Every night since the last that was published. Only tonight's knows of the lines seen this morning."""
-        games, previous = self._games(self.year), self._last_published()
+        games, previous = self._games(), self._last_published()
         last = min(self._last_day(games), self.intake.through or date.max)
         season = load_season(self.workspace, self.league, self.year, self.model) if self._is_near(games) else None
         # Before the first game, only a model with earlier seasons to go on has anything to say.
@@ -78,13 +79,9 @@ class Night:
         cutoff = self.now if last == self.as_of else None
         self._check_prices(season, last)
         forecasts = Forecasts(self.workspace, season, self.run, self.model, self.simulations)
-        if previous and previous >= last:
-            if previous > last or self._is_published(
-                forecasts, last, input_digest(self.workspace.settings, known_on(season, last, cutoff))
-            ):
-                self.outcome = "unchanged"
-                return
-            previous = None
+        if previous and (previous > last or self._is_published(forecasts, known_on(season, last, cutoff))):
+            self.outcome = "unchanged"
+            return
         missed = [previous + timedelta(days=days) for days in range(1, (last - previous).days)] if previous else []
         forecasts.resume([*missed, last][0])
         self.forecasts = forecasts
@@ -113,14 +110,14 @@ class Night:
     def record(self, commit: Commit) -> None:
         if self.forecasts:
             self.forecasts.write(commit, for_the_record=True)
-        # It is this league's turn, so any other of its refreshes that still counts as running is dead.
-        for row in commit.read(RUNS, league=self.league.name, flow="refresh", status="running").to_pylist():
+        # It is this league's turn, so any other of its runs that still counts as running is dead.
+        for row in commit.read(RUNS, league=self.league.name, status="running").to_pylist():
             killed = row | {"status": "failed", "outcome": "not published", "error": "The run was killed."}
             commit.replace(RUNS, RUNS.from_dicts([killed]), run_id=row["run_id"])
         self.run.record(commit, " ".join(self.intake.covered + self.faults) or None, self.status, self.outcome)
 
-    def _games(self, year: int) -> list[dict[str, Any]]:
-        return self.workspace.warehouse.reader().read(GAMES, league=self.league.stored_as, season=year).to_pylist()
+    def _games(self) -> list[dict[str, Any]]:
+        return self.workspace.warehouse.reader().read(GAMES, league=self.league.stored_as, season=self.year).to_pylist()
 
     def _is_near(self, games: list[dict[str, Any]]) -> bool:
         return any(game["date"] <= self.as_of + LONGEST_BREAK for game in games)
@@ -138,10 +135,10 @@ class Night:
     def _last_published(self) -> date | None:
         return max((fit["as_of"] for fit in self._published(FITS)), default=None)
 
-    def _is_published(self, forecasts: Forecasts, day: date, digest: str) -> bool:
-        fit, record = (self._published(table, as_of=day)[-1] for table in (FITS, PROJECTED_RECORDS))
-        was = fit["input_digest"], fit["random_seed"], record["simulations"]
-        return was == (digest, forecasts.random_seed, self.simulations)
+    def _is_published(self, forecasts: Forecasts, snapshot: Snapshot) -> bool:
+        fits, records = (self._published(table, as_of=snapshot.as_of) for table in (FITS, PROJECTED_RECORDS))
+        wanted = input_digest(self.workspace.settings, snapshot), forecasts.random_seed, self.simulations
+        return bool(fits) and (fits[-1]["input_digest"], fits[-1]["random_seed"], records[-1]["simulations"]) == wanted
 
     def _check_prices(self, season: Season, day: date) -> None:
         """Results that keep coming would otherwise hide that strengths have stopped moving."""

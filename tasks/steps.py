@@ -42,7 +42,7 @@ def fetch_season(ingester: Ingester, league: str, year: int, model: str) -> list
     """Returns the feeds' faults."""
     intake = ingester.fetch(ingester.workspace.league(league), year, model)
     for fault in intake.covered:
-        ingester.workspace.note(f"{league} {year} uses a fallback. {fault}")
+        ingester.workspace.note(f"{league} {year} comes from another source. {fault}")
     return intake.faults
 
 

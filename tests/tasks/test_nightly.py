@@ -82,6 +82,16 @@ def test_a_league_out_of_season_is_skipped(replay, workspace, listed, day, asks)
     assert asked == asks
 
 
+def test_the_first_refresh_brings_the_history_and_forecasts_before_the_opener(replay, workspace):
+    server = replay(invented_rows("epl", 2023) + EPL, "2024-08-01")
+    night = refresh(server, workspace.warehouse.root, "epl")
+    assert (night.status, night.outcome) == ("completed", "published")
+    assert query(workspace, "SELECT games, data_through < '2024-07-01' FROM fits") == [(380, True)]
+    server.requests.clear()
+    refresh(server, workspace.warehouse.root, "epl")
+    assert not [path for path in server.requests if "2324" in path or "dates=202310" in path]
+
+
 def test_status_follows_failures_and_silence(replay, workspace, seedline, monkeypatch):
     server, root = replay(EPL, "2024-09-20"), workspace.warehouse.root
     assert "holds no league" in seedline("status").err
