@@ -28,7 +28,9 @@ def chapters(games: pd.DataFrame, names: list[str], weeks: int) -> list[Chapter]
     def meetings(rows: pd.DataFrame) -> Meetings:
         home, away = (rows[side].map(names.index).to_numpy() for side in ("home", "away"))
         days, scores = rows.date.to_numpy("datetime64[D]"), rows[["home_score", "away_score"]].to_numpy(float)
-        return Meetings(days, rows.week.to_numpy() - 1, home, away, home >= 0, logit(rows.p_home.to_numpy()), scores)
+        return Meetings(
+            days, rows.week.to_numpy() - 1, home, away, home >= 0, logit(rows.p_home.to_numpy()), scores, home < 0
+        )
 
     return [
         Chapter(year, tuple(team(name, year) for name in names), weeks, meetings(rows))

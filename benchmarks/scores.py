@@ -1,6 +1,5 @@
 """The score models on real seasons: their fit to each sport, and `poisson` walking forward through the Brasileirão."""
 
-from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -64,14 +63,14 @@ def walk_forward(workspace: Workspace, published: Path) -> None:
     played = [season.games[season.games.played] for season in seasons.values()]
     history, rows = sum(played[1:], played[0]), []
     for (year, date), matches in theirs.groupby(["season", "date"]):
-        season, eve = seasons[year], np.datetime64(date) - timedelta(days=1)
-        if (eve := eve.astype("datetime64[D]")) < season.games.day.min():
+        season, eve = seasons[year], np.datetime64(date) - 1
+        if eve < season.games.day.min():
             continue
         outlook, before = outlook_on(workspace, season, "poisson", eve), history[history.day <= eve]
         frequencies = np.bincount(1 - np.sign(before.home_score - before.away_score)) / len(before)
         for match in matches.itertuples():
             result = "HDA".index(match.result)
-            ours = outlook.today(season.find(match.home), season.find(match.away), "H").mean(axis=0)
+            ours = outlook.game(season.find(match.home), season.find(match.away), "H").mean(axis=0)
             rows.append([1 / 3, frequencies[result], (match.p_home, match.p_draw, match.p_away)[result], ours[result]])
     print_row(f"{len(rows)} matches", "Geometric mean", "Arithmetic mean")
     for name, given in zip(("Uniform", "Frequencies", "FiveThirtyEight", "`poisson`"), np.transpose(rows), strict=True):

@@ -15,7 +15,7 @@ from seedline.models.outlook import Outlook
 from seedline.models.scoring import outcomes
 from seedline.models.simulation import simulate
 from seedline.models.snapshot import known_on
-from seedline.tasks.compute import cache_simulator
+from seedline.tasks.compute import cache_kernels
 from seedline.tasks.seasons import load_season
 from seedline.tasks.workspace import Workspace
 
@@ -56,7 +56,7 @@ def main() -> None:
         million = SEEDLINE, "forecast", "nfl", "--as-of", "2026-09-14", "--simulations", 1_000_000
         print(f"Peak of `forecast` at a million NFL seasons: {timed(*million).peak_mb:.0f} MB when it also compiles,")
         print(f"and {timed(*million).peak_mb:.0f} MB after that")
-        cache_simulator(workspace.settings.cache)
+        cache_kernels(workspace.settings.cache)
         peer, peer_mb = peer_rate(options.peer, options.games, workspace.warehouse.root.parent)
         print(f"sportsdataverse: {peer:.0f} NFL seasons per CPU second, in {peer_mb:.0f} MB")
 

@@ -18,7 +18,7 @@ League = Annotated[
 ]
 Format = Annotated[OutputFormat, Parameter(name="--format", help="How to print the rows.")]
 Season = Annotated[str | None, Parameter(help="The season, as 2017 or 2017-18.")]
-Model = Annotated[str | None, Parameter(help="market (the default), market-basic, poisson-dynamic or poisson.")]
+Model = Annotated[str | None, Parameter(help="blend (the default), market, market-basic, poisson-dynamic or poisson.")]
 Device = Annotated[Literal["cpu", "gpu"] | None, Parameter(help="Where the model is fitted. Default: cpu.")]
 Simulations = Annotated[
     int | None, Parameter(help="Seasons to simulate for each date.", validator=Number(gte=1, lte=MOST_SIMULATIONS))

@@ -10,9 +10,7 @@ from seedline.cli import arguments, displays
 from seedline.cli.app import Context, Device, Format, League, Model, RandomSeed, Season, Simulations, app
 from seedline.cli.output import print_dicts, print_rows
 from seedline.models.errors import SeedlineError
-from seedline.models.fit import MODELS, SCORES_HINT
 from seedline.tasks import reading
-from seedline.tasks.console import tell
 from seedline.warehouse import catalog
 
 
@@ -126,75 +124,6 @@ def sql(
     """
 
     print_rows(*catalog.query(workspace.warehouse.root, query), output)
-
-
-@app.command
-def matchup(
-    league: League,
-    team: str,
-    opponent: str,
-    /,
-    *,
-    as_of: str | None = None,
-    model: Model = None,
-    best_of: int = 1,
-    neutral: bool = False,
-    weeks: str | None = None,
-    show: Literal["scores", "margins", "totals"] | None = None,
-    device: Device = None,
-    output: Format = "table",
-    workspace: Context,
-) -> None:
-    """One game or a series between two teams, and which is stronger.
-
-    Args:
-        team: The team with home advantage, by name, nickname or code.
-        opponent: The other team.
-        as_of: Default: the date of the newest forecast.
-        best_of: The length of the series.
-        neutral: Play on neutral ground.
-        weeks: Pool the strengths of these weeks of the season, such as 20-26.
-        show: Print a score model's chance of every exact score, margin or total instead.
-    """
-    from seedline.tasks.matchup import matchup as compare
-    from seedline.tasks.posteriors import Posteriors
-
-    span = arguments.weeks(weeks) if weeks else None
-    known = Posteriors(workspace.on(device), workspace.league(league), model, arguments.day(as_of) if as_of else None)
-    if show and MODELS[known.model].needs_odds:
-        raise SeedlineError(f"{known.model} does not model scores. Choose another --model. {SCORES_HINT}.")
-    row, spreads = compare(known, (team, opponent), best_of=best_of, neutral=neutral, weeks=span)
-    if show:
-        print_dicts(spreads[show], output)
-    elif output == "table":
-        displays.print_matchup(row, span, spreads)
-    else:
-        print_dicts([row | spreads if output == "json" else row], output)
-
-
-@app.command
-def export(
-    league: League,
-    /,
-    *,
-    out: Path,
-    as_of: str | None = None,
-    model: Model = None,
-    device: Device = None,
-    workspace: Context,
-) -> None:
-    """Write a fit's draws to a netCDF file that ArviZ opens.
-
-    Args:
-        out: The file, such as nhl.nc.
-        as_of: Default: the date of the newest forecast.
-    """
-    from seedline.tasks.exporting import export_draws
-    from seedline.tasks.posteriors import Posteriors
-
-    known = Posteriors(workspace.on(device), workspace.league(league), model, arguments.day(as_of) if as_of else None)
-    export_draws(known, out)
-    tell(f"Wrote the draws of {known.model} for {known.season.title} as of {known.snapshot.as_of} to {out}.")
 
 
 @app.command

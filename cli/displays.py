@@ -1,35 +1,16 @@
-"""The standings, the outlook and a matchup, laid out for people."""
+"""What the commands print, laid out for people."""
 
 from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
 from seedline.cli.output import print_table
+from seedline.tasks.labels import EVENT_LABELS, percent, record_columns
 
 Row = dict[str, Any]
 
 _LIKELIEST = 7
-
-# In order of interest: the first that a league has also shows its change.
-_EVENTS = {
-    "make_playoffs": "Playoffs",
-    "make_playin": "Play-in",
-    "win_division": "Division",
-    "bye": "Bye",
-    "make_final": "Final",
-    "win_title": "Title",
-    "champions_league": "Champions League",
-    "libertadores": "Libertadores",
-    "relegated": "Relegated",
-    "first_pick": "First pick",
-}
-
-
-def percent(probability: float, is_settled: bool = False) -> str:
-    """A sampled 0 or 1 is no proof, so only a settled outcome is shown as certain."""
-    if is_settled:
-        return "100%" if probability else "-"
-    return ">99.9%" if probability > 0.999 else "<0.1%" if probability < 0.001 else f"{probability:.1%}"
+_MOST_EVENTS = 6
 
 
 def _print(rows: list[Row], cells: dict[str, Callable[[Row], Any]], section: Callable[[Row], Any], title: str) -> None:
@@ -63,10 +44,8 @@ def print_standings(rows: list[Row], title: str) -> None:
 
 def print_outlook(rows: list[Row]) -> None:
     first = rows[0]
-    events = [event for event in _EVENTS if first[event] is not None]
-    record = ["wins", "losses", *(name for name in ("ties", "overtime_losses") if any(row[name] for row in rows))]
-    if first["points"] is not None and "ties" in record:
-        record = ["wins", "ties", "losses"]
+    events = [event for event in EVENT_LABELS if first[event] is not None]
+    record = record_columns(rows)
     total = "wins" if first["points"] is None else "points"
 
     def change(name: str, scale: float, digits: int) -> Callable[[Row], str | None]:
@@ -81,16 +60,14 @@ def print_outlook(rows: list[Row]) -> None:
 
     cells: dict[str, Callable[[Row], Any]] = {
         "Team": lambda row: row["team"],
-        "-".join("OTL" if name == "overtime_losses" else name[0].upper() for name in record): lambda row: "-".join(
-            str(row[name]) for name in record
-        ),
+        "-".join(record.values()): lambda row: "-".join(str(row[name]) for name in record),
         "Points": lambda row: row["points"],
         f"Final {total}": lambda row: f"{row[f'projected_{total}']:.1f}",
         "Strength": lambda row: f"{row['strength']:+.2f}",
         "+/-": change("strength", 1, 2),
     }
     for event in events:
-        cells[_EVENTS[event]] = chance(event)
+        cells[EVENT_LABELS[event]] = chance(event)
         if event == events[0]:
             cells["+/- "] = change(event, 100, 1)
     since = f"; changes since {first['previous_as_of']}" if first["previous_as_of"] else ""
@@ -100,7 +77,7 @@ def print_outlook(rows: list[Row]) -> None:
 
 def print_matchup(row: Row, weeks: range | None, spreads: dict[str, list[Row]]) -> None:
     team, opponent = row["team"], row["opponent"]
-    venue = "on neutral ground" if "N" in row["hosts"] else f"at {team}"
+    venue = {"H": f"at {team}", "A": f"at {opponent}", "N": "on neutral ground"}[row["hosts"][0]]
 
     def both(probability: float) -> list[str]:
         return [percent(probability), percent(1 - probability)]
@@ -115,9 +92,14 @@ def print_matchup(row: Row, weeks: range | None, spreads: dict[str, list[Row]]) 
         lines.append(["Draws it", *[percent(row["p_draw"])] * 2])
     if row["best_of"] > 1:
         lines.append([f"Wins a best of {row['best_of']} ({row['hosts']})", *both(row["p_series"])])
-    if row["best_of"] > 1 and "N" not in row["hosts"]:
-        lines.append(["The same, home advantage reversed", *both(row["p_series_reversed"])])
-    if spreads:
+        by_score = {(each["wins"], each["losses"]): percent(each["probability"]) for each in spreads["series"]}
+        lines += [
+            [f"  by {won}-{lost}", by_score[won, lost], by_score[lost, won]] for won, lost in by_score if won > lost
+        ]
+    if row["best_of"] > 1 and set(row["hosts"]) != {"N"}:
+        lines.append(["Wins it, home advantage reversed", *both(row["p_series_reversed"])])
+        lines.append(["The worth of home advantage, in points", f"{100 * row['home_advantage_worth']:+.1f}", ""])
+    if "scores" in spreads:
         lines.append(["Expected score", f"{row['expected_score']:.2f}", f"{row['opponent_expected_score']:.2f}"])
     pooled = f", weeks {weeks[0]}-{weeks[-1]} pooled" if weeks else ""
     print_table(
@@ -125,7 +107,7 @@ def print_matchup(row: Row, weeks: range | None, spreads: dict[str, list[Row]]) 
         [lines],
         f"{row['league']} {row['season']} as of {row['as_of']}, by {row['model']}{pooled}",
     )
-    if spreads:
+    if "scores" in spreads:
         _print_spreads(spreads)
 
 
@@ -146,3 +128,43 @@ def _print_spreads(spreads: dict[str, list[Row]]) -> None:
     ]
     columns = ["Score", "Chance", "Margin", "Chance", "Or more", "Total", "Chance", "Or more"]
     print_table(columns, [lines], "\nThe likeliest; --show prints them all")
+
+
+def print_what_if(rows: list[Row]) -> None:
+    """The teams that move most come first."""
+    by_team: dict[str, dict[str, Row]] = {}
+    for row in rows:
+        by_team.setdefault(row["team"], {})[row["event"]] = row
+    events, lines = [event for event in EVENT_LABELS if event in by_team[rows[0]["team"]]][:_MOST_EVENTS], []
+    for team, odds in sorted(by_team.items(), key=lambda item: -sum(abs(item[1][e]["change"] or 0) for e in events)):
+        lines.append([team])
+        for row in (odds[event] for event in events):
+            pairs = (row["before"], row["was_settled"]), (row["after"], row["is_settled"])
+            lines[-1] += ["" if chance is None else percent(chance, is_settled) for chance, is_settled in pairs]
+            lines[-1].append("" if row["change"] is None else f"{round(100 * row['change'], 1) + 0.0:+.1f}")
+    headings = [heading for event in events for heading in (EVENT_LABELS[event], "If so", "+/-")]
+    print_table(["Team", *headings], [lines], "{league} {season} as of {as_of}, by {model}".format(**rows[0]))
+
+
+def print_evaluation(rows: list[Row]) -> None:
+    def interval(row: Row, name: str, prefix: str, sign: str = "") -> str:
+        if row[name] is None:
+            return ""
+        return f"{row[name]:{sign}.4f} ({row[f'{prefix}low']:{sign}.4f} to {row[f'{prefix}high']:{sign}.4f})"
+
+    def is_shown(row: Row) -> bool:
+        if row["subject"] in ("games", "final_total"):
+            return row["rival"] is None or row["metric"] in ("log_loss", "geometric_mean", "mean_probability")
+        return row["metric"] == "brier" and row["rival"] is not None
+
+    cells: dict[str, Callable[[Row], Any]] = {
+        "Subject": lambda row: row["subject"],
+        "Metric": lambda row: row["metric"],
+        "Cases": lambda row: row["cases"],
+        f"{rows[0]['model']} (95% interval)": lambda row: interval(row, "value", ""),
+        "Rival": lambda row: row["rival"],
+        "Its score": lambda row: None if row["rival"] is None else f"{row['rival_value']:.4f}",
+        "Difference": lambda row: interval(row, "difference", "difference_", "+"),
+    }
+    title = "{league} {seasons}; the tables evaluations and calibration have more".format(**rows[0])
+    _print(list(filter(is_shown, rows)), cells, lambda row: row["subject"], title)

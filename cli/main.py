@@ -23,7 +23,8 @@ def main() -> None:
 def run(arguments: list[str]) -> int:
     from cyclopts import CycloptsError
 
-    from seedline.cli.pipeline import app  # with every command registered
+    from seedline.cli import commands, pipeline, questions  # noqa: F401  (each registers its commands)
+    from seedline.cli.app import app
     from seedline.models.errors import SeedlineError
     from seedline.tasks.console import tell
 

@@ -51,6 +51,8 @@ def backfill(
     random_seed: RandomSeed = None,
     games_only: bool = False,
     offline: bool = False,
+    workers: Annotated[int, Parameter(validator=Number(gte=1, lte=256))] = 1,
+    cluster: str | None = None,
     device: Device = None,
     output: Format = "table",
     workspace: Context,
@@ -62,6 +64,8 @@ def backfill(
         every: Mondays, or every day.
         games_only: Skip the season simulation.
         offline: Use stored games only.
+        workers: How many processes forecast at once.
+        cluster: The address of a Dask scheduler whose workers do so instead.
     """
     from seedline.flows.server import prefect_api
     from seedline.tasks.calendar import backfill_seasons
@@ -72,7 +76,7 @@ def backfill(
     model = workspace.model(declared, model)
     _check_device(workspace.on(device))
     if offline:
-        years = backfill_seasons(workspace, league, years, every, model)
+        years = [season.year for season in backfill_seasons(workspace, declared, years, every, model)]
     else:
         declared.rules(years[0])
         feeds_of(declared.stored_as, workspace.settings)
@@ -80,9 +84,8 @@ def backfill(
         from seedline.flows.backfill import backfill as backfill_flow
 
         options = years, every, model, simulations, games_only, random_seed, offline
-        print_dicts(
-            backfill_flow(declared.name, *options, workspace.warehouse.root, workspace.settings.file, device), output
-        )
+        where = workspace.warehouse.root, workspace.settings.file, device, workers, cluster
+        print_dicts(backfill_flow(declared.name, *options, *where), output)
 
 
 @app.command

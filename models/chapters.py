@@ -21,6 +21,7 @@ class Meetings(Columns):
     hosted: np.ndarray
     edge: np.ndarray  # the market's log-odds for the home side; NaN if unpriced
     scores: np.ndarray  # (game, 2), in regulation; NaN if unplayed
+    is_postseason: np.ndarray
 
     @property
     def is_priced(self) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,8 @@ class Anchor(NamedTuple):
     """What NUTS drew, for later dates to filter their games through."""
 
     sampled: np.ndarray  # (draw, site), unconstrained
-    log_posterior: np.ndarray  # (draw,), on that date's games
+    log_posterior: np.ndarray  # (draw,): the density that they were drawn from
+    carried: Any = None  # how far a model has filtered them, while it is in memory
 
 
 class Job(NamedTuple):
@@ -63,7 +64,7 @@ class Diagnostics(NamedTuple):
 class Fit(NamedTuple):
     """Each name is a column of the table `draws`."""
 
-    parameters: dict[str, np.ndarray]  # each (draw,); or (draw, team), for home_advantages
+    parameters: dict[str, np.ndarray]  # each (draw,); or (draw, team), as home_advantages are
     paths: dict[str, np.ndarray]  # each (draw, week, team), centred: strengths, and perhaps attack and defence
     games: int
     data_through: np.datetime64
@@ -74,6 +75,7 @@ class Fit(NamedTuple):
 class Model(NamedTuple):
     function: str  # under inference/; imported on first use, since JAX is slow to load
     needs_odds: bool
+    reads_odds: bool  # or else it models scores
     carries_over: bool  # from earlier seasons, so that it can forecast before the first game
 
     def load(self) -> Callable[[Snapshot, Job], Fit]:
@@ -83,10 +85,11 @@ class Model(NamedTuple):
 
 # In order of preference.
 MODELS = {
-    "market": Model("market.fit", needs_odds=True, carries_over=True),
-    "market-basic": Model("market_basic.fit", needs_odds=True, carries_over=False),
-    "poisson-dynamic": Model("poisson.fit_dynamic", needs_odds=False, carries_over=True),
-    "poisson": Model("poisson.fit_static", needs_odds=False, carries_over=False),
+    "blend": Model("blend.fit", needs_odds=False, reads_odds=True, carries_over=True),
+    "market": Model("market.fit", needs_odds=True, reads_odds=True, carries_over=True),
+    "market-basic": Model("market_basic.fit", needs_odds=True, reads_odds=True, carries_over=False),
+    "poisson-dynamic": Model("poisson.fit_dynamic", needs_odds=False, reads_odds=False, carries_over=True),
+    "poisson": Model("poisson.fit_static", needs_odds=False, reads_odds=False, carries_over=False),
 }
 DEFAULT_MODEL = next(iter(MODELS))
 PRESEASON_HINT = "Models that forecast before the first game, from earlier seasons: " + ", ".join(

@@ -1,10 +1,13 @@
 """One date's forecast: what is left to play, a fit carried forward to the day, and the simulated seasons."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from seedline.models.engine.state import MOST_WATCHED
 from seedline.models.fit import Fit
+from seedline.models.games import REGULAR
 from seedline.models.outlook import projected_drift
 from seedline.models.schedule import Upcoming, check_recent, new_game_ids, no_dates, remaining
 from seedline.models.snapshot import Snapshot
@@ -27,7 +30,20 @@ class Situation:
                 "length and format, and are marked is_hindsight."
             )
 
-    def postseason_games(self) -> Upcoming:
+    @cached_property
+    def games(self) -> Upcoming:
+        """All that are certain to be played: the regular season's, and then the postseason's."""
+        return self.upcoming + self._postseason_games()
+
+    @property
+    def coming_week(self) -> np.ndarray:
+        """The rows of `games` in the next seven days, or after a break, in the first seven. A series' are near."""
+        games = self.games
+        is_dated = ~np.isnat(games.day) | (games.stage != REGULAR)
+        first = max(games.days[is_dated].min(initial=10_000), 1)
+        return np.flatnonzero(is_dated & (games.days < (8 if first < 8 else first + 7)))[:MOST_WATCHED]
+
+    def _postseason_games(self) -> Upcoming:
         """The games that the series in progress are certain to play. A schedule would give away more."""
         games = [(series.stage, *game) for series in self.bracket.series for game in series.certain_games()]
         stage, home, away, neutral = np.array(games, int).reshape(-1, 4).T
@@ -43,7 +59,7 @@ class Situation:
             for game in np.flatnonzero(is_pair & (stage == posted.stage[row]) & np.isnat(days))[:1]:
                 ids[game], days[game], lines[game] = posted.game_id[row], posted.day[row], posted.fair[row]
                 home[game], away[game] = sides
-        return Upcoming(ids, days, np.zeros(len(games), int), home, away, neutral > 0, lines)
+        return Upcoming(ids, days, np.ones_like(home), np.zeros_like(home), home, away, neutral > 0, lines, stage)
 
 
 @dataclass(frozen=True)

@@ -26,15 +26,24 @@ class Drift:
     home_advantage: float = 0.25
     sigma_home: float = 0.03
     newcomer: float = 0.0  # the strength of a promoted or expansion team
+    # The rest are blend's.
+    sigma_lasting: float = 0.03  # a week
+    sigma_form: float = 0.12
+    form_days: float = 40.0
+    reaction: float = 0.03  # to a margin that is one standard deviation above its line's
+    starter_share: float = 0.0  # of a line's surprise, that is put down to each side's starter; 0 with no rotation
 
     def __post_init__(self) -> None:
         if not (0.5 <= self.gamma_week <= 1 and 0 < self.sigma_week <= 1):
             raise ValueError("drift needs a gamma_week of 0.5 to 1, and a sigma_week above 0 and up to 1")
-        sigmas = self.sigma_season, self.sigma_start, self.sigma_game, self.sigma_home
+        sigmas: tuple[float, ...] = self.sigma_season, self.sigma_start, self.sigma_game, self.sigma_home
+        sigmas += self.sigma_lasting, self.sigma_form
         if not (0 < self.gamma_season < 1 and all(0 < sigma <= 3 for sigma in sigmas)):
             raise ValueError("drift needs a gamma_season between 0 and 1, and sigmas above 0 and up to 3")
         if not (abs(self.home_advantage) <= 3 and abs(self.newcomer) <= 3):
             raise ValueError("home_advantage and newcomer lie within -3 to 3")
+        if not (3 <= self.form_days <= 400 and 0 <= self.reaction <= 0.5 and 0 <= self.starter_share <= 0.5):
+            raise ValueError("drift needs form_days of 3 to 400, and a reaction and starter_share of 0 to 0.5")
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,19 @@
 """From a posterior to the future: how strengths will drift, and the odds of a game or a series."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from seedline.models.circumstances import EFFECTS, TURNS, effects_of, in_turn, starter_shares, starters_ahead
+from seedline.models.games import REGULAR
 from seedline.models.league import Drift
 from seedline.models.odds import home_edge, logistic
 from seedline.models.schedule import Upcoming
 from seedline.models.score_tables import ScoreTables, score_tables
-from seedline.models.scoring import EDGES, TIE, Outcomes, Scoring, outcomes
+from seedline.models.scoring import EDGES, LINE_TAILS, TIE, Outcomes, Scoring, outcomes
 from seedline.models.snapshot import Snapshot
 
 # How far a season's drift may be from its league's declared one: in gamma_week, and in the log of sigma_week.
@@ -28,33 +31,47 @@ class Outlook:
     sigma_week: np.ndarray  # (draw,), as projected
     outcomes: Outcomes
 
-    def today(self, team: int, other: int, venue: str) -> np.ndarray:
+    def game(self, team: int, other: int, venue: str) -> np.ndarray:
         """The team's win, tie and loss in each draw, with the game at H its home, A away, or N on neutral ground."""
         if venue == "A":
-            return self.today(other, team, "H")[:, ::-1]
-        return self._today(team, other, venue == "H")
+            return self.game(other, team, "H")[:, ::-1]
+        return self._at(team, other, venue == "H")
 
-    def _today(self, home: int, away: int, hosted: bool) -> np.ndarray:
+    def _at(self, home: int, away: int, hosted: bool) -> np.ndarray:
         gap = self.strengths[:, home] - self.strengths[:, away]
         return self.outcomes.chances(gap + hosted * self.home_advantages[:, home])
 
     def game_chances(self, games: Upcoming) -> np.ndarray:
         """Home win, tie and away win, shaped (game, 3). A game with a posted line is priced from it."""
+        chances, posted = self._unposted(games), ~np.isnan(games.fair[:, 0])
+        chances[posted] = self.posted_chances(games.fair[posted])
+        chances[games.stage != REGULAR] @= [[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]]  # postseason games never end level
+        return chances.clip(0, 1)
+
+    def tilts(self, games: Upcoming) -> np.ndarray:
+        """What each game's place in the schedule adds to the home side's log-odds."""
+        return np.zeros(len(games))
+
+    def shifted(self, log_odds: np.ndarray) -> "Outlook":
+        """With so much added to each team's strength."""
+        return replace(self, strengths=self.strengths + log_odds)
+
+    def in_postseason(self) -> "Outlook":
+        return self
+
+    def _unposted(self, games: Upcoming) -> np.ndarray:
         weeks = np.arange(games.week.max(initial=0) + 1)[:, None]
         kept, chances = self.gamma_week**weeks, np.empty((len(games), 3))
         steps = (kept**2).cumsum(axis=0) - kept**2
         for week in np.unique(games.week):
             chances[games.week == week] = self._later(games[games.week == week], kept[week], steps[week])
-        posted = ~np.isnan(games.fair[:, 0])
-        chances[posted] = self.posted_chances(games.fair[posted])
         return chances
 
     def _later(self, games: Upcoming, kept: np.ndarray, steps: np.ndarray) -> np.ndarray:
         """By then a strength has `kept` so much of itself, and gained the variance of so many weekly `steps`."""
         gap = self.strengths.T[games.home] - self.strengths.T[games.away]
         edge = kept * gap + ~games.neutral[:, None] * self.home_advantages.T[games.home]
-        # The logistic of a Normal is close to the logistic of its mean, shrunk so (MacKay, 1992).
-        return self.outcomes.mean_chances(edge / np.sqrt(1 + np.pi * 2 * steps * self.sigma_week**2 / 8))
+        return self.outcomes.mean_chances(_shrunk(edge, 2 * steps * self.sigma_week**2))
 
     def per_game(self) -> dict[str, np.ndarray]:
         """What each team's qualities are worth in points or goals, against an average team."""
@@ -66,14 +83,66 @@ class Outlook:
         two_way = np.column_stack([fair[:, 0] * (1 - tie), tie, fair[:, 2] * (1 - tie)])
         return np.where(np.isnan(fair[:, [TIE]]), two_way, fair)
 
-    def series_chance(self, team: int, other: int, hosts: str) -> float:
-        """The chance that `team` wins most of the games at these venues."""
-        wins = np.zeros((len(hosts) + 1, len(self.strengths)))
-        wins[0] = 1
+    def series_scores(self, team: int, other: int, hosts: str) -> dict[tuple[int, int], float]:
+        """The chance of each score of a series at these venues, which ends once a side has won most of them."""
+        needed, going = len(hosts) // 2 + 1, {(0, 0): np.ones(len(self.strengths))}
+        ended: dict[tuple[int, int], float] = {}
         for venue in hosts:
-            won = self.today(team, other, venue) @ [1, 0.5, 0]
-            wins = wins * (1 - won) + np.roll(wins, 1, axis=0) * won
-        return float(wins[len(hosts) // 2 + 1 :].sum(axis=0).mean())
+            chance, after = self.game(team, other, venue) @ [1, 0.5, 0], defaultdict[tuple[int, int], Any](float)
+            for (won, lost), reached in going.items():
+                after[won + 1, lost] += reached * chance
+                after[won, lost + 1] += reached * (1 - chance)
+            ended |= {score: float(reached.mean()) for score, reached in after.items() if needed in score}
+            going = {score: reached for score, reached in after.items() if needed not in score}
+        return dict(sorted(ended.items(), key=lambda item: item[0][1] - item[0][0]))
+
+    def series_chance(self, team: int, other: int, hosts: str) -> float:
+        return sum(chance for (won, lost), chance in self.series_scores(team, other, hosts).items() if won > lost)
+
+
+def _shrunk(edge: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """The logistic of a Normal is close to the logistic of its mean, shrunk so (MacKay, 1992)."""
+    return edge / np.sqrt(1 + np.pi * variance / 8)
+
+
+@dataclass(frozen=True)
+class FormOutlook(Outlook):
+    """By `blend`: part of each strength fades, results move the rest, and the schedule tilts each game."""
+
+    forms: np.ndarray  # (draw, team)
+    form_days: np.ndarray  # (draw,)
+    sigma_form: np.ndarray
+    reaction: np.ndarray
+    effects: np.ndarray  # (draw, effect)
+    starters: np.ndarray | None  # (team, turn)
+    snapshot: Snapshot
+
+    def in_postseason(self) -> Outlook:
+        return replace(self, home_advantages=self.home_advantages + self.effects[:, 1:2])
+
+    def tilts(self, games: Upcoming) -> np.ndarray:
+        past = self.snapshot.games[self.snapshot.games.played]
+        day = np.concatenate([past.day, np.datetime64(self.snapshot.as_of) + games.days])
+        home, away = np.concatenate([past.home, games.home]), np.concatenate([past.away, games.away])
+        unused = np.zeros(len(day), bool)
+        tilts = effects_of(day, home, away, unused, unused)[len(past) :] @ self.effects.mean(axis=0)
+        if self.starters is not None:
+            tilts += starters_ahead(self.starters, starter_shares(day, home, away)[len(past) :], games.home, games.away)
+        return np.where(np.isnat(games.day), 0, tilts)
+
+    def _unposted(self, games: Upcoming) -> np.ndarray:
+        forms, sides = self.forms, np.stack([games.home, games.away])
+        lasting, kept = self.strengths - forms, np.exp(-games.days / np.median(self.form_days))
+        order, before = in_turn(games.home, games.away)
+        played = before[order.argsort()].reshape(-1, 2).T
+        mean = lasting.mean(axis=0)[sides] + kept * forms.mean(axis=0)[sides]
+        together = (self.strengths.var(axis=0) - lasting.var(axis=0) - forms.var(axis=0))[sides]
+        variance = lasting.var(axis=0)[sides] + kept * together + kept**2 * forms.var(axis=0)[sides]
+        variance += (self.sigma_form**2).mean() * (1 - kept**2) + (self.sigma_week**2).mean() * games.days / 7
+        variance += (self.reaction**2).mean() * played
+        homes = self.home_advantages.mean(axis=0)[games.home] + (games.stage != REGULAR) * self.effects[:, 1].mean()
+        edge = mean[0] - mean[1] + ~games.neutral * homes + self.tilts(games)
+        return self.outcomes.chances(_shrunk(edge, variance.sum(axis=0)))
 
 
 @dataclass(frozen=True)
@@ -91,7 +160,10 @@ class ScoreOutlook(Outlook):
         shared = self.intercept + kept * (self.paces.T[home] + self.paces.T[away]) / 2 + drift[1]
         return shared + gap + hosted * self.home_advantages.T[home], shared - gap
 
-    def _today(self, home: int, away: int, hosted: bool) -> np.ndarray:
+    def shifted(self, log_odds: np.ndarray) -> Outlook:
+        return super().shifted(log_odds / self.tables.sport.log_odds_per_log_rate)
+
+    def _at(self, home: int, away: int, hosted: bool) -> np.ndarray:
         return self.tables.chances(*self.log_rates(home, away, hosted))
 
     def _later(self, games: Upcoming, kept: np.ndarray, steps: np.ndarray) -> np.ndarray:
@@ -118,6 +190,19 @@ def outlook_from(draws: Mapping[str, np.ndarray], snapshot: Snapshot) -> Outlook
     strengths, usual = draws["strengths"].astype(float), snapshot.league.drift
     homes = draws["home_advantages"] if "home_advantages" in draws else draws["home_advantage"][:, None]
     homes = np.broadcast_to(homes.astype(np.float32), strengths.shape).astype(float)
+    if "forms" in draws:
+        scale = float(np.median(draws["sigma_game"]))
+        return FormOutlook(
+            strengths=strengths,
+            home_advantages=homes,
+            gamma_week=np.ones(len(strengths)),
+            outcomes=season_outcomes(snapshot, scale * np.sqrt(LINE_TAILS / (LINE_TAILS - 2))),
+            forms=draws["forms"].astype(float),
+            effects=np.column_stack([draws[name] for name in EFFECTS]),
+            starters=draws["starters"].mean(axis=0, dtype=float).reshape(-1, TURNS) if "starters" in draws else None,
+            snapshot=snapshot,
+            **{name: draws[name] for name in ("sigma_week", "form_days", "sigma_form", "reaction")},
+        )
     if "attack" not in draws:
         drift = projected_drift(draws["gamma_week"], draws["sigma_week"], usual)
         return Outlook(strengths, homes, *drift, season_outcomes(snapshot, float(np.median(draws["sigma_game"]))))

@@ -21,11 +21,13 @@ LATE_GAMES_SET_BY = 9  # weeks into the season
 class Upcoming(Columns):
     game_id: np.ndarray
     day: np.ndarray  # NaT if the game has no date yet
+    days: np.ndarray  # from as_of, as assumed
     week: np.ndarray  # counted from the week of as_of
     home: np.ndarray
     away: np.ndarray
     neutral: np.ndarray
     fair: np.ndarray  # (game, 3): the posted line, or NaN
+    stage: np.ndarray
 
 
 def is_finished(snapshot: Snapshot) -> bool:
@@ -68,11 +70,13 @@ def remaining(snapshot: Snapshot) -> tuple[Upcoming, list[str]]:
     upcoming = Upcoming(
         game_id=np.concatenate([unplayed.game_id, new_game_ids(snapshot, REGULAR, pairs)]),
         day=np.concatenate([np.where(undated, no_dates(1), unplayed.day), no_dates(len(pairs))]),
+        days=(days - today).astype(int),
         week=snapshot.week_of(days) - snapshot.week,
         home=np.concatenate([unplayed.home, home]),
         away=np.concatenate([unplayed.away, away]),
         neutral=np.concatenate([unplayed.neutral, np.zeros(len(pairs), bool)]),
         fair=np.concatenate([np.where(undated[:, None], np.nan, unplayed.fair), np.full((len(pairs), 3), np.nan)]),
+        stage=np.full(len(days), REGULAR),
     )
     return upcoming[np.argsort(days, kind="stable")], notes
 
@@ -83,6 +87,8 @@ def no_dates(count: int) -> np.ndarray:
 
 def new_game_ids(snapshot: Snapshot, stage: int, pairs: list[tuple[int, int]]) -> np.ndarray:
     """The ids that these games, each a home and an away team, will have once a schedule lists them."""
+    if not pairs:
+        return np.zeros(0, object)
     games = snapshot.games[(snapshot.games.stage == stage) & ((stage == REGULAR) | snapshot.games.played)]
     meetings = [*zip(games.home, games.away, strict=True), *pairs]
     ids = game_ids(

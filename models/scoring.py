@@ -22,6 +22,8 @@ WIDEST_EDGE = 8.0
 EDGES = np.linspace(-WIDEST_EDGE, WIDEST_EDGE, 2049)
 EDGES_PER_BAND = 32  # scorelines given the result vary slowly, so they are tabulated more coarsely
 SCORELINES = 512
+LINE_TAILS = 5.0  # the degrees of freedom of a line around what strengths imply, in blend
+BIGGEST_SURPRISE = 4.0  # in standard deviations of a margin
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,10 @@ class Scoring:
     def log_odds_per_log_rate(self) -> float:
         """Roughly, between even teams: what the log of the ratio of their expected scores is worth."""
         return 1.6 * float(np.sqrt(self.mean * self.dispersion / 2))
+
+    @property
+    def margin_sd(self) -> float:
+        return float(np.sqrt(2 * self.mean / self.dispersion))
 
     @property
     def tie_share(self) -> float:

@@ -1,4 +1,4 @@
-"""Plays out the rest of a season many times, and turns the counts into probabilities."""
+"""Plays out the rest of a season many times, and counts what happened."""
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -9,56 +9,66 @@ import numpy as np
 
 from seedline.models.engine import state
 from seedline.models.engine.chance import cell_of
-from seedline.models.engine.kernel import COUNTS, FIXTURE, play_seasons
+from seedline.models.engine.kernel import COUNTS, LEAGUE_DRAW, TEAM_DRAW, play_seasons
 from seedline.models.engine.packing import pack
-from seedline.models.format import Format
+from seedline.models.events import Event, events_of, headline_events
+from seedline.models.forecast import Situation
+from seedline.models.games import REGULAR
 from seedline.models.odds import home_edge
-from seedline.models.outlook import Outlook, ScoreOutlook
-from seedline.models.schedule import Upcoming
+from seedline.models.outlook import FormOutlook, Outlook, ScoreOutlook
 from seedline.models.score_tables import ScoreTables
-from seedline.models.scoring import Outcomes
-from seedline.models.snapshot import Snapshot, results_of
+from seedline.models.scoring import EDGES, Outcomes
+from seedline.models.snapshot import results_of
 
-_BATCH = 50_000  # a thread's seasons between chances to notice Ctrl-C
-_LAST_TEAMS = {8: "make_quarterfinal", 4: "make_semifinal", 2: "make_final"}
+_BATCH = 5_000  # a thread's seasons between chances to notice Ctrl-C, and whose logs are in memory at once
+_SDS_PER_WIN = 1.6  # how far apart the margins of a win and a loss lie on average, as two halves of a Normal
 
 
-class Event(NamedTuple):
-    times: np.ndarray  # (team,)
-    finish: int | None = None  # the postseason finish that it stands for, if it is one
+class Leverage(NamedTuple):
+    rows: np.ndarray  # of the situation's games
+    events: list[str]
+    results: np.ndarray  # (game, result): seasons
+    times: np.ndarray  # (game, result, event, team)
 
 
 class Simulated(NamedTuple):
-    """How many of the seasons had each outcome."""
+    """How many of the seasons had each outcome. With fixed results, each counts as much as it made those likely."""
 
-    seasons: int
+    seasons: float
+    effective_seasons: float
     games: int
-    events: dict[str, Event]
+    events: dict[str, np.ndarray]  # each (team,)
     places: np.ndarray  # (team, place in its seeding group)
     results: np.ndarray  # (team, result): games, over all the seasons
     totals: np.ndarray  # (team, wins or points before deductions, made the playoffs)
     picks: np.ndarray  # (team, pick - 1); no columns without a draft
+    leverage: Leverage
 
 
 def simulate(
-    snapshot: Snapshot, upcoming: Upcoming, outlook: Outlook, seasons: int, random_seed: int, threads: int = 1
+    situation: Situation,
+    outlook: Outlook,
+    seasons: int,
+    random_seed: int,
+    threads: int = 1,
+    fixed: dict[int, int] | None = None,
 ) -> Simulated:
-    format_ = Format(snapshot.rules, snapshot.teams)
-    packed = pack(snapshot, format_, upcoming).view(np.ndarray).view(state.STATE)
-    _pack_chances(packed[0], outlook.outcomes)
-    fixtures = _fixtures(upcoming, outlook)
-    first_side = 2 * int((snapshot.games.in_table & snapshot.games.played).sum())
-    teams, dynamics = np.zeros((*outlook.strengths.shape, 3)), np.zeros((len(outlook.strengths), 4))
-    teams[..., 0], teams[..., 1] = outlook.strengths, outlook.home_advantages
-    dynamics[:, 0], dynamics[:, 1] = outlook.gamma_week, outlook.sigma_week
-    if isinstance(outlook, ScoreOutlook):
-        teams[..., 2], dynamics[:, 2], dynamics[:, 3] = outlook.paces, outlook.sigma_pace_week, outlook.intercept
-        _pack_scores(packed[0], outlook.tables)
+    """`fixed` gives rows of the situation's games a result. Without it, the coming week's games get their leverage."""
+    snapshot, format_, size = situation.snapshot, situation.standings.format, len(situation.snapshot.teams)
+    packed = pack(snapshot, format_, situation.upcoming).view(np.ndarray).view(state.STATE)
+    watched, headlines = situation.coming_week[: None if fixed is None else 0], headline_events(format_)
+    fixtures = _fixtures(packed[0], situation, outlook, watched, fixed or {})
+    teams, leagues = _draws(packed[0], outlook)
+    shape = len(situation.upcoming), 2 * int((snapshot.games.in_table & snapshot.games.played).sum())
     copies, counts = [packed.copy() for _ in range(threads)], np.zeros((threads, 1), COUNTS)
+    together = np.zeros((threads, len(watched), 3, len(headlines) * size + 1))
 
     def play(thread: int, first: int, last: int) -> None:
-        key = np.uint64(random_seed)
-        play_seasons(copies[thread], fixtures, first_side, teams, dynamics, key, first, last, counts[thread])
+        facts = np.empty((last - first, state.FACTS, size), np.int8)
+        results, key = np.empty((last - first, len(watched)), np.int8), np.uint64(random_seed)
+        play_seasons(copies[thread], fixtures, *shape, teams, leagues, key, first, counts[thread], facts, results)
+        if results.size:
+            together[thread] += _together(results, facts, list(headlines.values()))
 
     play(0, 0, 0)  # compiles, in the thread that Ctrl-C reaches
     with ThreadPoolExecutor(threads) as pool:
@@ -66,22 +76,30 @@ def simulate(
             cuts = np.linspace(start, min(start + _BATCH * threads, seasons), threads + 1).astype(int).tolist()
             list(pool.map(play, range(threads), cuts, cuts[1:]))
 
-    size, draft = len(snapshot.teams), snapshot.rules.draft
-    total = {name: counts[name][:, 0, :size].sum(axis=0) for name in COUNTS.names or () if name != "games"}
+    facts, draft, joint = counts["facts"][:, 0, :, :size].sum(axis=0), snapshot.rules.draft, together.sum(axis=0)
     picks = size + bool(draft.lottery and draft.lottery.expansion_place) if draft else 0
+    weight, times = counts["seasons"].sum(), joint[..., 1:].reshape(len(watched), 3, len(headlines), size)
     return Simulated(
-        seasons=seasons,
+        seasons=weight,
+        effective_seasons=weight**2 / counts["squares"].sum() if counts["squares"].any() else 0,
         games=int(counts["games"].sum()),
-        events=_events(format_, total),
-        places=total["place"][:, :size],
-        results=total["results"],
-        totals=total["total"],
-        picks=total["pick"][:, 1 : picks + 1],
+        events={name: facts[fact][:, values].sum(axis=1) for name, (fact, values) in events_of(format_).items()},
+        places=facts[state.PLACE, :, :size],
+        results=counts["results"][:, 0, :size].sum(axis=0),
+        totals=counts["total"][:, 0, :size].sum(axis=0),
+        picks=facts[state.PICK, :, 1 : picks + 1],
+        leverage=Leverage(watched, list(headlines), joint[..., 0], times),
     )
 
 
-def _thresholds(chances: np.ndarray) -> np.ndarray:
-    return np.minimum(chances[..., :2].cumsum(axis=-1) * 2.0**32, 2.0**32 - 1).astype(np.uint32)
+def _together(results: np.ndarray, facts: np.ndarray, events: list[Event]) -> np.ndarray:
+    """How often each result of each game came at all, and then with each event of each team."""
+    held = np.hstack([np.ones((len(facts), 1)), *(event.holds(facts[:, event.fact]) for event in events)], dtype="f4")
+    return np.stack([(results == result).astype(np.float32).T @ held for result in range(3)], axis=1)
+
+
+def _thresholds(p_home: np.ndarray, p_tie: np.ndarray) -> np.ndarray:
+    return (np.stack([p_home, p_home + p_tie], axis=-1) * 2.0**32).clip(0, 2.0**32 - 1).astype(np.uint32)
 
 
 @cache
@@ -91,10 +109,27 @@ def _normals() -> np.ndarray:
     return quantiles / quantiles.std()
 
 
+def _draws(s: state.Record, outlook: Outlook) -> tuple[np.ndarray, np.ndarray]:
+    teams, leagues = np.zeros(outlook.strengths.shape, TEAM_DRAW), np.zeros(len(outlook.strengths), LEAGUE_DRAW)
+    teams["strength"], teams["home_advantage"] = outlook.strengths, outlook.home_advantages
+    leagues["gamma_week"], leagues["sigma_week"] = outlook.gamma_week, outlook.sigma_week
+    _pack_chances(s, outlook.outcomes)
+    if isinstance(outlook, ScoreOutlook):
+        teams["pace"] = outlook.paces
+        leagues["sigma_pace_week"], leagues["intercept"] = outlook.sigma_pace_week, outlook.intercept
+        _pack_scores(s, outlook.tables)
+    if isinstance(outlook, FormOutlook):
+        teams["form"], leagues["form_kept"] = outlook.forms, np.exp(-7 / outlook.form_days)
+        leagues["form_step"] = outlook.sigma_form * np.sqrt(1 - leagues["form_kept"] ** 2)
+        margin_sd = outlook.snapshot.league.scoring.margin_sd
+        leagues["reaction"], leagues["postseason_home"] = outlook.reaction / margin_sd, outlook.effects[:, 1]
+        s["margins"], s["margin_per_win"] = outlook.outcomes.expected(EDGES, away_sign=-1), _SDS_PER_WIN * margin_sd
+    return teams, leagues
+
+
 def _pack_chances(s: state.Record, outcomes: Outcomes) -> None:
     scores, decided = outcomes.scorelines[..., :2], outcomes.scorelines[..., 2]
-    s["normals"] = _normals()
-    s["thresholds"] = _thresholds(np.column_stack([outcomes.p_home, outcomes.p_tie]))
+    s["normals"], s["thresholds"] = _normals(), _thresholds(outcomes.p_home, outcomes.p_tie)
     s["scorelines"] = np.concatenate([scores, results_of(scores, decided)], axis=-1)
 
 
@@ -102,46 +137,26 @@ def _pack_scores(s: state.Record, tables: ScoreTables) -> None:
     s["plays_scores"], sport = True, s["sport"]
     sport["lowest_log_rate"], sport["cells_per_log_rate"] = tables.log_rates[0], tables.cells_per_log_rate
     sport["scores"], sport["natural"], sport["level_shift"] = tables.quantiles(), tables.natural, tables.level_shift
+    sport["thresholds"] = _thresholds(tables.p_home, tables.p_tie)
     for name in ("pace_sd", "overtime", "shootout", "overtime_margin", "overtime_scores"):
         sport[name] = getattr(tables.sport, name)
 
 
-def _fixtures(upcoming: Upcoming, outlook: Outlook) -> np.ndarray:
-    fixtures = np.zeros(len(upcoming), FIXTURE)
-    fixtures["home"], fixtures["away"], fixtures["week"] = upcoming.home, upcoming.away, upcoming.week
-    fixtures["is_hosted"], fixtures["posted_cell"] = ~upcoming.neutral, -1
-    posted = ~np.isnan(upcoming.fair[:, 0])
-    fixtures["posted_cell"][posted] = [cell_of(edge) for edge in home_edge(upcoming.fair[posted])]
-    fixtures["posted"][posted] = _thresholds(outlook.posted_chances(upcoming.fair[posted]))
+def _fixtures(
+    s: state.Record, situation: Situation, outlook: Outlook, watched: np.ndarray, fixed: dict[int, int]
+) -> np.ndarray:
+    games = situation.games
+    fixtures = np.zeros(len(games), state.FIXTURE)
+    fixtures["home"], fixtures["away"], fixtures["week"] = games.home, games.away, games.week
+    fixtures["is_hosted"], fixtures["tilt"] = ~games.neutral, outlook.tilts(games)
+    fixtures["posted_cell"] = fixtures["fixed"] = -1
+    fixtures["fixed"][list(fixed)], fixtures["watched"][watched] = list(fixed.values()), np.arange(len(watched)) + 1
+    posted = ~np.isnan(games.fair[:, 0])
+    fixtures["posted_cell"][posted] = [cell_of(edge) for edge in home_edge(games.fair[posted])]
+    fixtures["posted"][posted] = _thresholds(*outlook.posted_chances(games.fair[posted]).T[:2])
+    for row in np.flatnonzero(games.stage != REGULAR):
+        stage, pair = games.stage[row], [games.home[row], games.away[row]]
+        played = s["series_wins"][stage, pair, pair[::-1]].sum()
+        number = played + np.count_nonzero(s["series_games"][stage, *pair])
+        s["series_games"][stage, pair, pair[::-1], number], s["has_series_games"] = row + 1, True
     return fixtures
-
-
-def _events(format_: Format, total: dict[str, np.ndarray]) -> dict[str, Event]:
-    rules, events = format_.rules, {}
-
-    def reaching(finish: int) -> Event:
-        return Event(total["finish"][:, finish:].sum(axis=1), finish)
-
-    def placing(places: list[int]) -> Event:
-        return Event(total["place"][:, np.array(places) - 1].sum(axis=1))
-
-    if fields := format_.playoff_fields:
-        events["make_playoffs"] = reaching(state.FIRST_ROUND)
-        for finish, left in enumerate(fields, state.FIRST_ROUND):
-            if left in _LAST_TEAMS:
-                events[_LAST_TEAMS[left]] = reaching(finish)
-        events["win_title"] = reaching(state.FIRST_ROUND + len(fields))
-        first = rules.playoff_rounds[0]
-        playing = {place for pair in first.pairs for place in pair}
-        if (byes := [place for place in range(1, max(playing)) if place not in playing]) and not first.league_wide:
-            events["bye"] = placing(byes)
-    if any(round_.playin and not round_.round_robin for round_ in rules.rounds):
-        events["make_playin"] = Event(total["make_playin"])
-    if format_.has_divisions:
-        events["win_division"] = Event(total["win_division"])
-    events |= {name: Event(total[name]) for name in ("best_record", "worst_record")}
-    if rules.draft:
-        events["first_pick"] = Event(total["pick"][:, 1])
-    if not fields and format_.groups == 1:
-        events["win_title"] = placing([1])
-    return events | {name: placing(list(range(first, last + 1))) for name, (first, last) in rules.places.items()}

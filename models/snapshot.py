@@ -86,11 +86,12 @@ class Snapshot(Edition):
 
     def digest(self) -> str:
         """Changes if, and only if, something that a forecast for this day reads has changed."""
-        columns = [column.tolist() for column in vars(self.games).values()]
+        ids, *columns = vars(self.games).values()
+        arrays = " ".join(ids).encode() + b"".join(np.nan_to_num(column).tobytes() for column in columns)
         league = (self.rules, self.league.scoring, self.league.drift, self.teams, self.lottery_bars)
         rest: tuple = (self.deductions.tolist(), self.called_off, self.previous_percentage.tolist())
         rest += tuple(chapter.digest for chapter in self.history)
-        return hashlib.sha256(repr((columns, league, rest)).encode()).hexdigest()[:16]
+        return hashlib.sha256(arrays + repr((league, rest)).encode()).hexdigest()[:16]
 
 
 def known_on(season: Season, as_of: date, odds_cutoff: datetime | None = None) -> Snapshot:
@@ -150,7 +151,9 @@ def _chapter(edition: Edition, games: Games, fair: np.ndarray, weeks: int) -> Ch
     level = np.maximum(scores.min(axis=1, keepdims=True) - edition.league.scoring.overtime_scores, 0)
     scores = np.where(games.played[:, None], np.where(games.decided[:, None] >= OVERTIME, level, scores), np.nan)
     week = np.minimum((games.day - games.day.min()) // WEEK, weeks - 1) if len(games) else games.home
-    meetings = Meetings(games.day, week, games.home, games.away, ~games.neutral, home_edge(fair), scores)
+    meetings = Meetings(
+        games.day, week, games.home, games.away, ~games.neutral, home_edge(fair), scores, games.stage != REGULAR
+    )
     is_evidence = games.played | (meetings.is_priced & (games.status == SCHEDULED))
     return Chapter(edition.year, edition.teams, weeks, meetings[is_evidence])
 

@@ -7,13 +7,14 @@ import numpy as np
 from seedline.models.engine import state
 from seedline.models.engine.bracket import play_postseason
 from seedline.models.engine.packing import pack, unpacked
-from seedline.models.engine.seeding import seed_league
+from seedline.models.engine.seeding import note_facts, seed_league
 from seedline.models.engine.state import Record
 from seedline.models.errors import SeedlineError, some
 from seedline.models.format import Format
 from seedline.models.games import PLAYIN, PLAYOFF, REGULAR
 from seedline.models.rules import Round
-from seedline.models.snapshot import LOSS, OVERTIME_LOSS, TIED, Snapshot
+from seedline.models.schedule import Upcoming
+from seedline.models.snapshot import LOSS, OVERTIME_LOSS, TIED, WIN, Snapshot
 from seedline.models.tiebreaks import STEPS
 
 _LABELS = {
@@ -49,7 +50,8 @@ class Series(NamedTuple):
 
 class Bracket(NamedTuple):
     is_seeded: bool  # the regular season is over, and no lots or tiebreaker games are outstanding
-    finish: np.ndarray  # (team,): at least this far
+    has_extremes: bool  # nor are lots needed for the best or the worst record
+    facts: np.ndarray  # (fact, team), as things stand; a finish is how far the team has come
     is_open: np.ndarray  # (team,): may go further
     series: list[Series]
 
@@ -71,9 +73,9 @@ class Standings:
         is_ready = bool(s.is_finished and not s.awaits_decider)
         # In 2021 the NHL's playoffs began while some games that could not matter were still to be played.
         if is_ready or (len(played) and not s.awaits_decider):
-            play_postseason(s)
+            play_postseason(s, np.zeros(0, state.FIXTURE))
         series, busy, fits = [], set(), np.zeros(len(played), bool)
-        for number, team, other, is_over in (vars(each).values() for each in s.series[: s.series_count]):
+        for number, team, other, is_over in s.series[: s.series_count].tolist():
             stage = s.rounds[number].stage
             fits |= played.between(team, other) & (played.stage == stage)
             if not is_over:
@@ -91,7 +93,17 @@ class Standings:
                 f"{some(map(self.snapshot.describe, rows), most=3)}. A result or a stage is wrong or missing; "
                 "compare `seedline standings` with the league's table."
             )
-        return Bracket(is_ready and not by_lots, s.finish[:size].copy(), is_open, series)
+        note_facts(s)
+        has_extremes = state.BY_LOTS not in s.settled_by[:size]
+        return Bracket(is_ready and not by_lots, has_extremes, s.facts[:, :size].astype(int), is_open, series)
+
+    def reach(self, upcoming: Upcoming) -> tuple[np.ndarray, np.ndarray]:
+        """The lowest and the highest standing with which each team can finish."""
+        s, size = self._state, len(self.snapshot.teams)
+        left = np.bincount(np.concatenate([upcoming.home, upcoming.away]), minlength=size)
+        points, best = (s.points - s.deduction)[:size], left * s.worth[WIN]
+        available = np.maximum(s.most_points[:size] + best, 1) if s.by_percentage else 1
+        return points / available, (points + best) / available
 
     def _table(self, s: Record) -> dict[str, list]:
         """Columns with a row a team, in the snapshot's order."""

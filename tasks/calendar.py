@@ -6,6 +6,7 @@ from typing import Literal
 from seedline.models.errors import MissingDataError, SeedlineError, some
 from seedline.models.fit import MODELS, SCORES_HINT
 from seedline.models.games import Season
+from seedline.models.league import League
 from seedline.models.snapshot import known_on
 from seedline.tasks.seasons import load_season
 from seedline.tasks.workspace import Workspace
@@ -14,13 +15,13 @@ Every = Literal["week", "day"]
 MONDAY = 0
 
 
-def backfill_seasons(workspace: Workspace, league: str, years: list[int], every: Every, model: str) -> list[int]:
+def backfill_seasons(workspace: Workspace, league: League, years: list[int], every: Every, model: str) -> list[Season]:
     """Those that have dates to forecast. A history can have gaps, so the others are only noted, unless that is all."""
-    declared, usable, faults = workspace.league(league), [], []
+    usable, faults = [], []
     for year in years:
         try:
-            past_dates(load_season(workspace, declared, year), every, model)
-            usable.append(year)
+            past_dates(season := load_season(workspace, league, year, model), every, model)
+            usable.append(season)
         except MissingDataError as fault:
             faults.append(str(fault))
     if not usable:
@@ -42,6 +43,8 @@ def past_dates(season: Season, every: Every, model: str) -> list[date]:
             f"Import its odds, or choose another --model. {SCORES_HINT}."
         )
     first, last = usable.min().item(), games.day[games.played].max().item()
+    if every == "day" and season.history and first == games.day.min():
+        first -= timedelta(days=1)  # so that the opening games have a forecast too
     days = [first + timedelta(days=count) for count in range((last - first).days + 1)]
     mondays = [day for day in days if day.weekday() == MONDAY]
     if every == "week" and not mondays:

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from seedline import models
 from seedline.models.errors import SeedlineError
@@ -19,10 +19,15 @@ from seedline.tasks.settings import Device, Settings
 from seedline.warehouse.manifest import swap_in
 
 
+@cache
+def _core_digest() -> bytes:
+    sources = sorted(Path(models.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
+
+
 def _folder_for(cache_folder: Path, compiler: str, *libraries: str) -> Path:
     """Named after all the code that goes into it, since a compiler notices a change only in the file it is given."""
-    core = [path.read_bytes() for path in sorted(Path(models.__file__).parent.rglob("*.py"))]
-    digest = hashlib.sha256(b"".join(core) + repr([version(name) for name in (compiler, *libraries)]).encode())
+    digest = hashlib.sha256(_core_digest() + repr([version(name) for name in (compiler, *libraries)]).encode())
     private = cache_folder.expanduser() / compiler
     private.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds machine code
     (folder := private / digest.hexdigest()[:12]).mkdir(exist_ok=True)
@@ -47,13 +52,15 @@ def cache_fits(cache_folder: Path) -> Remember:
 
 
 @cache
-def cache_simulator(cache_folder: Path) -> None:
+def cache_kernels(cache_folder: Path) -> None:
     import numba
 
     from seedline.models.engine.kernel import play_seasons
+    from seedline.models.inference.daily import advance, draw_back
 
     numba.config.CACHE_DIR = str(_folder_for(cache_folder, "numba"))
-    play_seasons.enable_caching()
+    for kernel in (play_seasons, advance, draw_back):
+        kernel.enable_caching()
 
 
 @cache
@@ -74,6 +81,12 @@ def find_device(kind: Device) -> Any:
         ) from None
 
 
+@cache
+def _thread_pools(model: str) -> ThreadpoolController:
+    """Those of the libraries that the model has loaded. Finding them takes longer than a night's filtering."""
+    return ThreadpoolController()
+
+
 def fit_model(
     settings: Settings, model: str, snapshot: Snapshot, random_seed: int, anchor: Anchor | None = None
 ) -> tuple[Fit, float]:
@@ -83,10 +96,14 @@ def fit_model(
 
     job = Job(random_seed, settings.priors, anchor, cache_fits(settings.cache), "cuda" if is_gpu else "cpu", is_gpu)
     fit = MODELS[model].load()
-    with threadpool_limits(1), jax.default_device(device):  # the matrices are tiny, so more threads would only spin
+    cache_kernels(settings.cache)
+    with (
+        _thread_pools(model).limit(limits=1),
+        jax.default_device(device),
+    ):  # the matrices are tiny, so more threads would only spin
         started = time.process_time()
         return fit(snapshot, job), time.process_time() - started
 
 
 def input_digest(settings: Settings, snapshot: Snapshot) -> str:
-    return snapshot.digest() + ("" if settings.priors == "default" else f"-{settings.priors}")
+    return hashlib.sha256(f"{snapshot.digest()} {settings.priors}".encode() + _core_digest()).hexdigest()[:16]

@@ -15,6 +15,7 @@ def export_draws(known: Posteriors, path: Path) -> None:
         {
             name: (("chain", "draw", "team")[: values.ndim + 1], values.reshape(chains, -1, *values.shape[1:]))
             for name, values in draws.items()
+            if name != "starters"  # the filter's working, and no parameter
         },
         coords={
             "chain": np.arange(chains),

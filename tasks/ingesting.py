@@ -94,7 +94,7 @@ class Ingester:
         if not is_over(games, self.workspace.league(league.stored_as).rules(year)):
             return False
         has_price = [game["game_id"] in priced for game in games if game["status"] == "played"]
-        return not MODELS[model].needs_odds or (has_price[-1] and sum(has_price) > 0.9 * len(has_price))
+        return not MODELS[model].reads_odds or (has_price[-1] and sum(has_price) > 0.9 * len(has_price))
 
 
 def _ingest(workspace: Workspace, client: Client, league: League, year: int, run: Run, now: datetime) -> Intake:

@@ -144,7 +144,7 @@ class Night:
         """Results that keep coming would otherwise hide that strengths have stopped moving."""
         games = known_on(season, day).games
         played = games[games.played]
-        if not (MODELS[self.model].needs_odds and played.is_priced.any()):
+        if not (MODELS[self.model].reads_odds and played.is_priced.any()):
             return  # with none at all, the model says so
         unpriced = played.day[played.day > played.day[played.is_priced].max()].tolist()
         if not unpriced:
@@ -155,7 +155,7 @@ class Night:
         elif self.faults or self.intake.covered:
             raise SeedlineError(fault)
         else:
-            self.faults.append(f"{fault} The forecast is published, but its strengths are that old.")
+            self.faults.append(f"{fault} The forecast is published, without what the market has learnt since.")
 
 
 @contextmanager

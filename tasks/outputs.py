@@ -5,22 +5,24 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from seedline.models.engine.state import FIRST_ROUND
+from seedline.models.clinching import proofs
 from seedline.models.fit import Fit
 from seedline.models.forecast import Posterior, Situation
 from seedline.models.games import REGULAR, WEEK
 from seedline.models.outlook import Outlook, beats_average
-from seedline.models.simulation import Event, Simulated
+from seedline.models.simulation import Leverage, Simulated
 from seedline.models.snapshot import LOSS, OVERTIME_LOSS, TIED
 from seedline.warehouse import tables
 from seedline.warehouse.schema import Table
 
 Columns = dict[str, Any]
 
+_RESULTS = ("p_home", "p_draw", "p_away")
+
 
 def _summary(draws: np.ndarray) -> Columns:
     """Over the first axis."""
-    q05, q95 = np.quantile(draws, [0.05, 0.95], axis=0)
+    q05, q95 = np.sort(draws.T)[:, np.rint(np.array([0.05, 0.95]) * (len(draws) - 1)).astype(int)].T
     return {
         "mean": draws.mean(axis=0, dtype=float),
         "sd": draws.std(axis=0, ddof=1, dtype=float),
@@ -40,6 +42,7 @@ def _names(situation: Situation) -> np.ndarray:
 def _parameters(draws: dict[str, np.ndarray], names: np.ndarray) -> Columns:
     league = {name: draws[name] for name in tables.PARAMETER_NAMES if name in draws}
     by_team: dict[str, np.ndarray] = {name: draws[name] for name in ("attack", "defence") if name in draws}
+    by_team |= {"form": draws["forms"]} if "forms" in draws else {}
     if (homes := draws.get("home_advantages")) is not None:
         by_team |= {"home_advantage": homes, "home_edge": homes - draws["home_advantage"][:, None]}
     return _summary(np.column_stack([*league.values(), *by_team.values()])) | {
@@ -49,7 +52,8 @@ def _parameters(draws: dict[str, np.ndarray], names: np.ndarray) -> Columns:
 
 
 def _draws(fit: Fit, draws: dict[str, np.ndarray]) -> Columns:
-    count, anchor = fit.diagnostics.draws, fit.anchor._asdict() if fit.anchor else {}
+    count = fit.diagnostics.draws
+    anchor = {"sampled": fit.anchor.sampled, "log_posterior": fit.anchor.log_posterior} if fit.anchor else {}
     columns = {name: values if values.ndim == 1 else _lists(values) for name, values in (draws | anchor).items()}
     numbers = {"draw": np.arange(count), "chain": np.arange(count) * fit.diagnostics.chains // count}
     return {name: pa.nulls(count) for name in tables.DRAWS.schema.names} | columns | numbers
@@ -93,51 +97,61 @@ def fit_columns(situation: Situation, posterior: Posterior, outlook: Outlook) ->
     }
 
 
+def _fixtures(situation: Situation, rows: np.ndarray) -> Columns:
+    names, games = pa.array(_names(situation)), situation.games
+    columns = {"game_id": pa.array(games.game_id, pa.string()), "date": pa.array(games.day, from_pandas=True)}
+    columns |= {"home": names.take(games.home), "away": names.take(games.away)}
+    return {name: column.take(rows) for name, column in columns.items()}
+
+
 def _games(situation: Situation, outlook: Outlook) -> Columns:
-    names, games = _names(situation), situation.upcoming + situation.postseason_games()
-    chances = outlook.game_chances(games)
-    chances[len(situation.upcoming) :] @= [[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]]  # postseason games never end level
+    games = situation.games
+    chances = dict(zip(_RESULTS, outlook.game_chances(games).T, strict=True))
+    return _fixtures(situation, np.arange(len(games))) | chances | {"has_line": ~np.isnan(games.fair[:, 0])}
+
+
+def event_columns(situation: Situation, simulated: Simulated) -> Columns:
+    names, proved = _names(situation), proofs(situation).values()
+    probability = (np.concatenate(list(simulated.events.values())) / simulated.seasons).clip(0, 1)
+    is_clinched, is_eliminated = map(np.concatenate, zip(*proved, strict=True))
     return {
-        "game_id": games.game_id,
-        "date": games.day,
-        "home": names[games.home],
-        "away": names[games.away],
-        **dict(zip(("p_home", "p_draw", "p_away"), chances.clip(0, 1).T, strict=True)),
+        "team": np.tile(names, len(simulated.events)),
+        "event": np.repeat(np.array(list(simulated.events), object), len(names)),
+        "probability": probability,
+        "mc_error": np.sqrt(probability * (1 - probability) / simulated.effective_seasons),
+        "is_settled": (is_clinched & (probability > 1 - 1e-12)) | (is_eliminated & (probability == 0)),
     }
 
 
 def simulation_columns(situation: Situation, simulated: Simulated) -> dict[Table, Columns]:
-    names, seasons = _names(situation), simulated.seasons
     team, pick = np.indices(simulated.picks.shape).reshape(2, -1)
-    probability = np.concatenate([event.times for event in simulated.events.values()]) / seasons
     return {
-        tables.PLAYOFF_PROBABILITIES: {
-            "team": np.tile(names, len(simulated.events)),
-            "event": np.repeat(np.array(list(simulated.events), object), len(names)),
-            "probability": probability,
-            "mc_error": np.sqrt(probability * (1 - probability) / seasons),
-            "is_settled": np.concatenate([_is_settled(situation, *item) for item in simulated.events.items()])
-            & (probability % 1 == 0),
-        },
+        tables.PLAYOFF_PROBABILITIES: event_columns(situation, simulated),
         tables.SEED_PROBABILITIES: _seeds(situation, simulated),
         tables.DRAFT_PROBABILITIES: {
-            "team": names[team],
+            "team": _names(situation)[team],
             "pick": pick + 1,
-            "probability": simulated.picks.ravel() / seasons,
+            "probability": simulated.picks.ravel() / simulated.seasons,
         },
+        tables.GAME_LEVERAGE: _leverage(situation, simulated.leverage),
         **_records(situation, simulated),
     }
 
 
-def _is_settled(situation: Situation, name: str, event: Event) -> np.ndarray:
-    """Facts that follow from the final table and the bracket. Clinching before then is not worked out."""
-    bracket = situation.bracket
-    if event.finish is not None:
-        return bracket.is_seeded & ((bracket.finish >= event.finish) | ~bracket.is_open)
-    settled, draft = np.full(len(bracket.finish), bracket.is_seeded), situation.snapshot.rules.draft
-    if name == "first_pick" and draft and draft.lottery:
-        return settled & (bracket.finish >= FIRST_ROUND) & (not draft.playin_tiers)
-    return settled
+def _leverage(situation: Situation, leverage: Leverage) -> Columns:
+    game, event, team = np.indices(leverage.times[:, 0].shape).reshape(3, -1)
+    seasons, times = leverage.results[game].T, leverage.times[game, :, event, team].T
+    seasons_or_nan = np.where(seasons > 0, seasons, np.nan)
+    # With half a season added to each side, or a result that was seldom seen would look certain.
+    cautious = (times + 0.5) / (seasons + 1)
+    return {
+        **_fixtures(situation, leverage.rows[game]),
+        "team": pa.array(_names(situation)).take(team),
+        "event": pa.array(leverage.events).take(event),
+        **dict(zip(_RESULTS, seasons / np.maximum(seasons.sum(axis=0), 1), strict=True)),
+        **dict(zip(("p_if_home", "p_if_draw", "p_if_away"), times / seasons_or_nan, strict=True)),
+        "mc_error": np.sqrt((cautious * (1 - cautious) / seasons_or_nan)[::2].sum(axis=0)),
+    }
 
 
 def _seeds(situation: Situation, simulated: Simulated) -> Columns:
@@ -182,6 +196,6 @@ def _records(situation: Situation, simulated: Simulated) -> dict[Table, Columns]
             "ties": results[:, TIED] * rules.points.ties_count,
             "overtime_losses": apart,
             "points": mean_total if rules.counts == "points" else [None] * len(names),
-            "simulations": [simulated.seasons] * len(names),
+            "simulations": [int(simulated.seasons)] * len(names),
         },
     }

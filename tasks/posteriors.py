@@ -27,6 +27,7 @@ class Posteriors:
         self.season = season_on(workspace, league, as_of, model=self.model)
         self._where = {"league": league.name, "season": self.season.year, "model": self.model, "as_of": as_of}
         self._stored: dict = next(iter(workspace.warehouse.reader().read(FITS, **self._where).to_pylist()), {})
+        self.random_seed: int = self._stored.get("random_seed", workspace.settings.random_seed)
         self.snapshot = snapshot = known_on(self.season, as_of, self._stored.get("odds_cutoff"))
         check_results(snapshot)
         if snapshot.games.played.all() and not is_finished(snapshot):
@@ -38,12 +39,13 @@ class Posteriors:
             rows = self.workspace.warehouse.reader().read(DRAWS, **self._where)
             names = [name for name in (*PARAMETER_NAMES, *TEAM_DRAWS) if not rows[name].null_count]
             if rows.num_rows:
-                return {name: np.array(rows[name].to_pylist()) for name in names}, self._stored["chains"]
+                return {
+                    name: np.array(rows[name].to_pylist(), np.float32 if name in TEAM_DRAWS else float)
+                    for name in names
+                }, self._stored["chains"]
         posterior = self.refitted()
         return posterior.draws(), posterior.fit.diagnostics.chains
 
     def refitted(self) -> Posterior:
-        """With the stored forecast's random seed."""
-        random_seed = self._stored.get("random_seed", self.workspace.settings.random_seed)
-        fit, _ = fit_model(self.workspace.settings, self.model, self.snapshot, random_seed)
-        return carry_forward(fit, self.snapshot, random_seed)
+        fit, _ = fit_model(self.workspace.settings, self.model, self.snapshot, self.random_seed)
+        return carry_forward(fit, self.snapshot, self.random_seed)

@@ -1,14 +1,14 @@
 """The pipeline's steps as Prefect tasks. They take opaque objects and cache nothing, so Prefect hashes no data."""
 
-from datetime import date
 from pathlib import Path
 
 from prefect import get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 
+from seedline.tasks.backfilling import Backfill
+from seedline.tasks.calendar import Every
 from seedline.tasks.console import tell
 from seedline.tasks.demo import write_demo_season
-from seedline.tasks.forecasting import Forecasts
 from seedline.tasks.importing import import_files
 from seedline.tasks.ingesting import Ingester
 from seedline.tasks.nightly import Night
@@ -28,13 +28,13 @@ def import_games(workspace: Workspace, path: Path) -> None:
 
 
 @step
-def forecast_date(forecasts: Forecasts, as_of: date) -> None:
-    forecasts.add(as_of)
+def plan_backfill(backfill: Backfill, years: list[int], every: Every) -> None:
+    backfill.plan(years, every)
 
 
-@step
-def publish(forecasts: Forecasts) -> None:
-    forecasts.publish()
+@task(cache_policy=NO_CACHE, persist_result=False, task_run_name="forecast-{year}")
+def forecast_season(backfill: Backfill, year: int) -> None:
+    backfill.publish(year)
 
 
 @step

@@ -40,12 +40,12 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def _compile_once():
-    from seedline.tasks.compute import cache_fits, cache_simulator, find_device
+    from seedline.tasks.compute import cache_fits, cache_kernels, find_device
 
     cache = Path(os.environ["SEEDLINE_CACHE"])
     find_device("cpu")
     cache_fits(cache)
-    cache_simulator(cache)
+    cache_kernels(cache)
     yield
     shutil.rmtree(_HOME)
     gc.freeze()

@@ -11,10 +11,11 @@ import duckdb
 import pyarrow as pa
 
 from seedline.models.errors import SeedlineError
+from seedline.warehouse.columns import MOMENT
 from seedline.warehouse.manifest import Manifest, swap_in
-from seedline.warehouse.schema import Table
-from seedline.warehouse.tables import MOMENT, TABLES
-from seedline.warehouse.views import NEWEST_SEASONS, VIEWS, View, comments
+from seedline.warehouse.schema import Table, View, comments
+from seedline.warehouse.tables import TABLES
+from seedline.warehouse.views import NEWEST_SEASONS, VIEWS
 
 CATALOG = "warehouse.duckdb"
 _SQL_TYPES = {

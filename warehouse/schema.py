@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -69,6 +69,17 @@ class Table:
                     raise ValueError(f"{self.name}.{column.name} runs from {least} to {most}, outside {column.within}")
         if rows.group_by([column.name for column in self.key]).aggregate([]).num_rows < rows.num_rows:
             raise ValueError(f"{self.name} has rows with the same key")
+
+
+class View(NamedTuple):
+    name: str
+    comment: str
+    sql: str
+    columns: dict[str, str]  # their comments
+
+
+def comments(table: Table) -> dict[str, str]:
+    return {column.name: column.comment for column in table.columns}
 
 
 def _cast(values: Any, kind: pa.DataType) -> pa.Array:

@@ -4,94 +4,47 @@ from dataclasses import replace
 
 import pyarrow as pa
 
+from seedline.warehouse.columns import (
+    AS_OF,
+    BOOK,
+    CONFERENCE,
+    DATE,
+    DIVISION,
+    ENTRY,
+    EVENT,
+    FORECAST,
+    GAME,
+    IS_DEFAULT,
+    LEAGUE,
+    MEAN,
+    MODEL,
+    NEUTRAL,
+    POINTS,
+    POSTERIOR,
+    PROBABILITY,
+    QUOTES,
+    RECORD,
+    RESULT,
+    RUN,
+    SD,
+    SEASON,
+    SEED,
+    SEED_LABEL,
+    SIDES,
+    SOURCE,
+    STAGE,
+    START,
+    STATUS,
+    TEAM,
+    chance,
+    day,
+    integer,
+    moment,
+    number,
+    optional,
+    text,
+)
 from seedline.warehouse.schema import Column, Table
-
-MOMENT = pa.timestamp("us", "UTC")
-
-
-def text(name: str, comment: str, *, nullable: bool = False) -> Column:
-    return Column(name, pa.string(), comment, nullable)
-
-
-def integer(name: str, comment: str, *, nullable: bool = False) -> Column:
-    return Column(name, pa.int32(), comment, nullable)
-
-
-def number(name: str, comment: str, *, nullable: bool = False) -> Column:
-    return Column(name, pa.float64(), comment, nullable)
-
-
-def chance(name: str, comment: str, *, nullable: bool = False) -> Column:
-    return Column(name, pa.float64(), comment, nullable, within=(0, 1))
-
-
-def day(name: str, comment: str, *, nullable: bool = False) -> Column:
-    return Column(name, pa.date32(), comment, nullable)
-
-
-def moment(name: str, comment: str, *, nullable: bool = False) -> Column:
-    return Column(name, MOMENT, comment, nullable)
-
-
-def optional(column: Column) -> Column:
-    return replace(column, nullable=True)
-
-
-LEAGUE = text("league", "The league's short name, such as nhl.")
-SEASON = integer("season", "The first year of the season's name: 2017 is 2017-18.")
-MODEL = text("model", "The model that made the forecast.")
-AS_OF = day("as_of", "A finished day in the league's time zone. Nothing learnt later was used.")
-FORECAST = (LEAGUE, SEASON, MODEL, AS_OF)
-RUN = text("run_id", "The run that wrote the row; see runs.")
-IS_DEFAULT = Column("is_default", pa.bool_(), "The model ran as the league's default, or as that of its refresh.")
-TEAM = text("team", "The team's name in that season.")
-CONFERENCE = text("conference", "The team's conference (in MLB, its league), if it has one.", nullable=True)
-DIVISION = text("division", "The team's division, if it has one.", nullable=True)
-GAME = text("game_id", "Stage, visitor, host and which such meeting it is, as in regular:CGY@EDM:2.")
-DATE = day("date", "The day of the game in the league's time zone.")
-SIDES = (text("home", "The home team."), text("away", "The away team."))
-STAGE = text("stage", "regular, playin or playoff.")
-NEUTRAL = Column("neutral", pa.bool_(), "Whether neither team was at home.")
-STATUS = text("status", "scheduled, played, postponed or cancelled.")
-RESULT = (
-    integer("home_score", "The final score, overtime and a shoot-out's one goal included.", nullable=True),
-    integer("away_score", "The away team's final score.", nullable=True),
-    text("decided", "REG, OT or SO; null if unplayed or not stated.", nullable=True),
-    integer("game_number", "1 or 2 in a doubleheader, if stated.", nullable=True),
-    integer("week", "The league's own week number, if stated.", nullable=True),
-)
-START = moment("start_time", "When the game starts, if a feed has said.", nullable=True)
-SOURCE = text("source", "One version of one imported file, or one feed's season; see sources.")
-ENTRY = text("entry", "The row's line in the file, or the feed's id for the game.")
-BOOK = text("book", "Whose price it is; 'file' for an imported price.")
-QUOTES = tuple(
-    number(name, comment, nullable=True)
-    for name, comment in {
-        "home_ml": "The home team's American moneyline.",
-        "away_ml": "The away team's American moneyline.",
-        "home_odds": "The home team's decimal odds.",
-        "draw_odds": "The draw's decimal odds.",
-        "away_odds": "The away team's decimal odds.",
-        "quoted_p_home": "The home team's chance, where the source gave one that was already free of margin.",
-        "spread": "The home team's handicap: negative if it is favoured.",
-        "total": "The over/under line.",
-    }.items()
-)
-SEED = integer(
-    "seed",
-    "0 if out. NHL since 2013: 1 to 5 for D1 D2 D3 WC1 WC2. NBA: before the play-in. Soccer: position.",
-)
-SEED_LABEL = text("seed_label", "The seed as the league prints it; empty if out.")
-PROBABILITY = chance("probability", "The share of simulated seasons with this outcome.")
-MEAN, SD = number("mean", "Posterior mean."), number("sd", "Posterior standard deviation.")
-POSTERIOR = (MEAN, SD, number("q05", "Posterior 5% quantile."), number("q95", "Posterior 95% quantile."))
-RECORD = {
-    "wins": "Games won, overtime included.",
-    "losses": "Games lost; only those in regulation where an overtime loss earns a point.",
-    "ties": "Games tied or drawn.",
-    "overtime_losses": "Overtime and shoot-out losses, where they earn a point; else 0.",
-}
-POINTS = "Points after deductions; null where the table counts wins."
 
 PARAMETER_NAMES = {
     "home_advantage": "The league's. All are in log-odds for a market model, and log scoring rates for a score model.",
@@ -103,12 +56,25 @@ PARAMETER_NAMES = {
     "sigma_season": "That of the change between seasons. In market-basic: of strengths in the first week.",
     "sigma_start": "That of strengths as the first season used begins.",
     "sigma_home": "That of teams' home advantages around the league's.",
+    "sigma_form": "In blend, that of teams' form: the part of a strength that fades. sigma_week is the rest's.",
+    "form_days": "The days in which form fades to 37% of itself.",
+    "reaction": "What a team gains from a margin that is one standard deviation better than its line's.",
+    "postseason_home": "What the postseason adds to home advantage.",
+    "back_to_back": "The worth of having played the day before.",
+    "rest": "The worth of the log of the days since the last game, from 2 to 14.",
     "sigma_pace_week": "As sigma_week, for attack - defence.",
     "sigma_pace_season": "As sigma_season, for attack - defence.",
     "sigma_pace_start": "As sigma_start, for attack - defence.",
     "level_shift": "How much likelier level scores are than independent scores would make them, from 0 to 1.",
 }
-TEAM_DRAWS = {"strengths": "strength", "home_advantages": "home advantage", "attack": "attack", "defence": "defence"}
+TEAM_DRAWS = {
+    "strengths": "strength",
+    "home_advantages": "home advantage",
+    "attack": "attack",
+    "defence": "defence",
+    "forms": "form",
+    "starters": "last six starting pitchers' worth, newest first,",
+}
 
 SOURCES = Table(
     "sources",
@@ -219,12 +185,15 @@ FITS = Table(
         day("refit_on", "The as_of of the NUTS fit whose draws these are."),
         number("cpu_seconds", "CPU time of the fit, with any tracing and compiling."),
         integer("games", "Games that the fit learnt from, those of earlier seasons included."),
+        integer("priced_games", "This season's results that have a price. With none, blend learns from scores alone."),
         day("data_through", "The day of the last of those that was played."),
         moment("odds_cutoff", "Only prices seen by this time were used."),
         Column("is_hindsight", pa.bool_(), "The season was later stopped, and only the games played survive."),
         IS_DEFAULT,
         Column("random_seed", pa.int64(), "Seeds both the fit and the simulation."),
-        text("input_digest", "A digest of the games, prices and rules that the forecast read."),
+        text(
+            "input_digest", "A digest of the games, prices and rules that the forecast read, and of the models' code."
+        ),
         RUN,
     ),
 )
@@ -242,7 +211,11 @@ DRAWS = Table(
         Column(
             "sampled", pa.list_(pa.float64()), "A market model's draw as NUTS made it, on the date of a refit.", True
         ),
-        number("log_posterior", "Its log density, against which later nights weigh it.", nullable=True),
+        number(
+            "log_posterior",
+            "The log density that it was drawn from, against which later nights weigh it.",
+            nullable=True,
+        ),
         RUN,
     ),
 )
@@ -253,7 +226,7 @@ PARAMETERS = Table(
         *FORECAST,
         text(
             "parameter",
-            "A column of draws. For a team: home_advantage, home_edge (that less the league's), attack or defence.",
+            "A column of draws. For a team: home_advantage, home_edge (that less the league's), form, attack, defence.",
         ),
         text("team", "Null if the parameter is league-wide.", nullable=True),
     ),
@@ -298,17 +271,20 @@ GAME_PROBABILITIES = Table(
         chance("p_home", "The home team wins, overtime included."),
         chance("p_draw", "The game ends level."),
         chance("p_away", "The away team wins."),
+        Column("has_line", pa.bool_(), "The game was priced from its own posted line, and not by the model."),
         RUN,
     ),
 )
 PLAYOFF_PROBABILITIES = Table(
     "playoff_probabilities",
     "Each team's chance of each of the season's outcomes.",
-    key=(*FORECAST, TEAM, text("event", "make_playoffs, win_division, win_title, relegated and so on.")),
+    key=(*FORECAST, TEAM, EVENT),
     values=(
         PROBABILITY,
         number("mc_error", "The Monte Carlo standard error from the number of simulated seasons."),
-        Column("is_settled", pa.bool_(), "The outcome is a fact. Otherwise a 0 or 1 is only what was sampled."),
+        Column(
+            "is_settled", pa.bool_(), "Clinched if 1, or eliminated if 0, by proof. Otherwise a 0 or 1 is only sampled."
+        ),
         RUN,
     ),
 )
@@ -351,12 +327,74 @@ DRAFT_PROBABILITIES = Table(
     key=(*FORECAST, TEAM, integer("pick", "From 1.")),
     values=(PROBABILITY, RUN),
 )
+GAME_LEVERAGE = Table(
+    "game_leverage",
+    "For each game of the coming week, every team's odds given each result, from the forecast's own simulated seasons.",
+    key=(*FORECAST, GAME, TEAM, EVENT),
+    values=(
+        replace(optional(DATE), comment="Null for a postseason game that has no line yet."),
+        *SIDES,
+        chance("p_home", "The share of simulated seasons in which the home team won the game."),
+        chance("p_draw", "That in which it ended level."),
+        chance("p_away", "That in which the away team won it."),
+        chance(
+            "p_if_home", "The team's chance of the event if the home team wins; null if it never did.", nullable=True
+        ),
+        chance("p_if_draw", "If the game ends level.", nullable=True),
+        chance("p_if_away", "If the away team wins.", nullable=True),
+        number("mc_error", "The Monte Carlo standard error of p_if_home - p_if_away.", nullable=True),
+        RUN,
+    ),
+)
+_SCORED = (
+    LEAGUE,
+    text("seasons", "The seasons that were asked for, as in 2015-2019."),
+    MODEL,
+    text("subject", "games, seed, final_total, or an event such as make_playoffs."),
+)
+EVALUATIONS = Table(
+    "evaluations",
+    "How stored forecasts scored: alone, and beside each rival on just the cases that both forecast.",
+    key=(
+        *_SCORED,
+        text("rival", "closing market, uniform, frequencies or another forecaster; null for all cases.", nullable=True),
+        text("metric", "log_loss, brier, rps, mean_probability, geometric_mean, coverage_80 and so on."),
+    ),
+    values=(
+        integer("cases", "Games, or team forecasts."),
+        number("value", "The model's mean score."),
+        number("low", "The lower end of its 95% interval, from resampling team-seasons."),
+        number("high", "The upper end."),
+        number("rival_value", "The rival's score on the same cases.", nullable=True),
+        number("difference", "value - rival_value. For a loss, the model is ahead if this is negative.", nullable=True),
+        number("difference_low", "The lower end of that difference's 95% interval.", nullable=True),
+        number("difference_high", "The upper end.", nullable=True),
+        RUN,
+    ),
+)
+CALIBRATION = Table(
+    "calibration",
+    "How often things happened, by the probability that they were given. Each result of a game counts as one.",
+    key=(
+        *_SCORED,
+        text("forecaster", "The model, the closing market or another forecaster."),
+        integer("bin", "1 for probabilities under 0.1, up to 10."),
+    ),
+    values=(
+        integer("cases", "Forecasts in the bin."),
+        chance("probability", "Their mean."),
+        chance("frequency", "The share that came true."),
+        chance("low", "The lower end of that share's 95% interval, from resampling team-seasons."),
+        chance("high", "The upper end."),
+        RUN,
+    ),
+)
 RUNS = Table(
     "runs",
-    "One row for each import, forecast, season of a backfill, and league of a refresh.",
+    "One row for each import, forecast, evaluation, season of a backfill, and league of a refresh.",
     key=(text("run_id", "The start time and a random suffix."),),
     values=(
-        text("flow", "refresh, backfill, fetch, forecast, import or undo."),
+        text("flow", "refresh, backfill, fetch, forecast, evaluate, import or undo."),
         replace(optional(LEAGUE), comment="Null for an import."),
         replace(optional(AS_OF), comment="The day that a refresh was for."),
         text("status", "completed; degraded, if a fallback feed stood in; failed; or running, also if it was killed."),
@@ -378,6 +416,7 @@ SIMULATION_TABLES = (
     RECORD_PROBABILITIES,
     PROJECTED_RECORDS,
     DRAFT_PROBABILITIES,
+    GAME_LEVERAGE,
 )
 SOURCE_TABLES = (SOURCES, SOURCE_GAMES, SOURCE_ODDS)
 PUBLISHED = {
@@ -390,4 +429,16 @@ PUBLISHED = {
     for table in (STANDINGS, *FIT_TABLES, *SIMULATION_TABLES)
     if table is not DRAWS
 }
-TABLES = (TEAMS, GAMES, ODDS, STANDINGS, *FIT_TABLES, *SIMULATION_TABLES, *PUBLISHED.values(), *SOURCE_TABLES, RUNS)
+TABLES = (
+    TEAMS,
+    GAMES,
+    ODDS,
+    STANDINGS,
+    *FIT_TABLES,
+    *SIMULATION_TABLES,
+    EVALUATIONS,
+    CALIBRATION,
+    *PUBLISHED.values(),
+    *SOURCE_TABLES,
+    RUNS,
+)

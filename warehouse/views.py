@@ -4,11 +4,10 @@
 cost the same however many seasons are stored.
 """
 
-from typing import NamedTuple
-
 from seedline.models.fit import MODELS
-from seedline.warehouse import tables
-from seedline.warehouse.schema import Table
+from seedline.warehouse import columns, tables
+from seedline.warehouse.desk import DESK_VIEWS, FORECAST
+from seedline.warehouse.schema import Table, View, comments
 
 EVENTS = {
     "make_playoffs": "reaching the playoffs proper",
@@ -27,18 +26,6 @@ EVENTS = {
     "worst_record": "the league's worst record",
     "first_pick": "the first draft pick, before trades",
 }
-FORECAST = ", ".join(column.name for column in tables.FORECAST)
-
-
-class View(NamedTuple):
-    name: str
-    comment: str
-    sql: str
-    columns: dict[str, str]  # their comments
-
-
-def comments(table: Table) -> dict[str, str]:
-    return {column.name: column.comment for column in table.columns}
 
 
 def latest(table: Table) -> View:
@@ -57,8 +44,8 @@ def latest(table: Table) -> View:
 def outlook(name: str, comment: str, forecasts: str, sigil: str = "", run: str = "") -> View:
     """`sigil` goes before the name of each table that is joined, and `run` after each key."""
     key = FORECAST + run
-    current = ["conference", "division", "played", *tables.RECORD, "points", "seed_label"]
-    projected = [*tables.RECORD, "points"]
+    current = ["conference", "division", "played", *columns.RECORD, "points", "seed_label"]
+    projected = [*columns.RECORD, "points"]
     standings, described = comments(tables.STANDINGS), comments(tables.PROJECTED_RECORDS)
     return View(
         name,
@@ -110,7 +97,7 @@ VIEWS = (
         {
             **{
                 column.name: column.comment
-                for column in (*tables.FORECAST, tables.TEAM, tables.MEAN, *tables.POSTERIOR[2:])
+                for column in (*columns.FORECAST, columns.TEAM, columns.MEAN, *columns.POSTERIOR[2:])
             },
             "per_game": comments(tables.STRENGTHS)["home_advantage_per_game"],
             "edge": "How much larger it is than the league's.",
@@ -123,11 +110,17 @@ VIEWS = (
         "A row a team for every simulated forecast: record, projected record, strength and the main odds.",
         "SELECT * FROM projected_records",
     ),
+    View(
+        "latest_forecasts",
+        "Each league's newest simulated forecast by its default model, or if it has none, by any.",
+        f"""SELECT {FORECAST} FROM latest_projected_records
+        QUALIFY row_number() OVER (PARTITION BY league ORDER BY is_default DESC, as_of DESC, {_PREFERENCE}) = 1""",
+        {column.name: column.comment for column in columns.FORECAST},
+    ),
     outlook(
         "latest_outlook",
         "outlook for each league's newest forecast by its default model, or if it has none, by any.",
-        f"""SELECT * FROM latest_projected_records
-        QUALIFY rank() OVER (PARTITION BY league ORDER BY is_default DESC, as_of DESC, {_PREFERENCE}) = 1""",
+        f"SELECT * FROM $projected_records SEMI JOIN latest_forecasts USING ({FORECAST})",
         sigil="$",
     ),
     outlook(
@@ -137,4 +130,5 @@ VIEWS = (
         sigil="published_",
         run=", run_id",
     ),
+    *DESK_VIEWS,
 )

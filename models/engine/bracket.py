@@ -3,7 +3,7 @@
 import numpy as np
 
 from seedline.models.engine import compiled, inlined
-from seedline.models.engine.chance import draw, drift, uniform, wins_game
+from seedline.models.engine.chance import branch, draw, drift, uniform, wins_series_game
 from seedline.models.engine.measures import wins
 from seedline.models.engine.ranking import rank, sort_by
 from seedline.models.engine.state import (
@@ -14,6 +14,7 @@ from seedline.models.engine.state import (
     NO_POSTSEASON,
     OUT_IN_PLAYIN,
     SEED_TIEBREAK,
+    TEAMS,
     UNKNOWN,
     Record,
 )
@@ -21,7 +22,7 @@ from seedline.models.games import PLAYIN
 
 
 @compiled
-def play_postseason(s: Record) -> None:
+def play_postseason(s: Record, fixtures: np.ndarray) -> None:
     """Sets each team's `finish`."""
     for team in range(s.teams):
         s.finish[team], s.played_in[team], s.lost_playin[team] = NO_POSTSEASON, False, False
@@ -32,11 +33,12 @@ def play_postseason(s: Record) -> None:
             for position in range(0 if is_merged else round_.field_size):
                 s.league_lineup[position] = s.lineups[position % s.groups, position // s.groups]
             is_merged = True
-            _play_round(s, number, s.league_lineup)
+            _play_round(s, fixtures, number, s.league_lineup)
         else:
             for group in range(s.groups):
-                _play_round(s, number, s.lineups[group])
+                _play_round(s, fixtures, number, s.lineups[group])
         if s.games_simulated > games_before and number < s.round_count - 1:
+            branch(s, number, TEAMS, 0)
             drift(s, round_.weeks)
     champion = s.league_lineup[0] if is_merged else s.lineups[0, 0]
     if s.round_count and champion != UNKNOWN:
@@ -44,7 +46,7 @@ def play_postseason(s: Record) -> None:
 
 
 @compiled
-def _play_round(s: Record, number: int, lineup: np.ndarray) -> None:
+def _play_round(s: Record, fixtures: np.ndarray, number: int, lineup: np.ndarray) -> None:
     round_, is_known = s.rounds[number], True
     size = round_.field_size
     for position in range(size):
@@ -59,7 +61,7 @@ def _play_round(s: Record, number: int, lineup: np.ndarray) -> None:
     if round_.reseed:
         _order(s, lineup, size, round_.reseed, round_.league_wide)
     if round_.round_robin:
-        _play_round_robin(s, number, lineup)
+        _play_round_robin(s, fixtures, number, lineup)
         return
     if round_.avoid_division:
         top, drawn, spare = round_.pairs[0, 0], round_.pairs[0, 1], round_.pairs[1, 1]
@@ -71,7 +73,7 @@ def _play_round(s: Record, number: int, lineup: np.ndarray) -> None:
         if team != UNKNOWN and other != UNKNOWN:
             if _games_behind(s, team, other) > round_.within_games:
                 continue
-            winner = _play_series(s, number, team, other)
+            winner = _play_series(s, fixtures, number, team, other)
         if winner == UNKNOWN:
             _leave_open(s, lineup, better, better + 1)
             _leave_open(s, lineup, worse, worse + 1)
@@ -122,8 +124,10 @@ def _favoured(s: Record, round_: Record, team: int, other: int) -> int:
 
 
 @compiled
-def _play_series(s: Record, number: int, one: int, two: int) -> int:
+def _play_series(s: Record, fixtures: np.ndarray, number: int, one: int, two: int) -> int:
     round_ = s.rounds[number]
+    if s.is_simulated:
+        branch(s, number, one, two)
     team = _favoured(s, round_, one, two)
     other = one + two - team
     won, lost = (
@@ -132,8 +136,8 @@ def _play_series(s: Record, number: int, one: int, two: int) -> int:
     )
     to_win = round_.wins_needed - round_.head_start
     while s.is_simulated and won < to_win and lost < round_.wins_needed:
-        line = s.series_lines[round_.stage, team, other, won + lost] if s.has_series_lines else 0
-        is_won = uniform(draw(s)) < line if line else wins_game(s, team, other, round_.hosts[won + lost])
+        listed = s.series_games[round_.stage, team, other, won + lost] if s.has_series_games else 0
+        is_won = wins_series_game(s, team, other, round_.hosts[won + lost], fixtures, listed - 1)
         won, lost = won + is_won, lost + 1 - is_won
     winner = team if won >= to_win else other if lost >= round_.wins_needed else UNKNOWN
     if round_.stage == PLAYIN and not round_.round_robin:
@@ -147,13 +151,13 @@ def _play_series(s: Record, number: int, one: int, two: int) -> int:
 
 
 @compiled
-def _play_round_robin(s: Record, number: int, lineup: np.ndarray) -> None:
+def _play_round_robin(s: Record, fixtures: np.ndarray, number: int, lineup: np.ndarray) -> None:
     """Wins order the teams, level ones keep their order, and they take the seeds of their new places."""
     round_, is_known = s.rounds[number], True
     for position in range(round_.field_size):
         s.scored[lineup[position]] = 0
     for pair in range(round_.pair_count):
-        winner = _play_series(s, number, lineup[round_.pairs[pair, 0]], lineup[round_.pairs[pair, 1]])
+        winner = _play_series(s, fixtures, number, lineup[round_.pairs[pair, 0]], lineup[round_.pairs[pair, 1]])
         if winner == UNKNOWN:
             is_known = False
         else:

@@ -11,14 +11,14 @@ from seedline.models.engine.state import Record
 from seedline.models.errors import SeedlineError
 from seedline.models.format import Format
 from seedline.models.games import PLAYIN, PLAYOFF
-from seedline.models.odds import home_edge, logistic
-from seedline.models.rules import LONGEST_SERIES, MOST_GAMES_PER_TEAM, Draft
+from seedline.models.rules import MOST_GAMES_PER_TEAM, Draft
 from seedline.models.schedule import Upcoming, is_finished
 from seedline.models.snapshot import LOSS, TIED, Snapshot
 from seedline.models.tiebreaks import STEPS, Tiebreak
 
 _ORDERS = {None: 0, "seed": state.BY_SEED, "record": state.BY_RECORD}
 _SPLITS = {"continue": state.CONTINUE, "restart": state.RESTART, "one_at_a_time": state.ONE_AT_A_TIME}
+_MOST_UNPACKED = 100  # records; a longer array is seldom read, and stays as it is
 _VENUES = {"H": 1, "A": -1, "N": 0}
 
 
@@ -41,9 +41,11 @@ def pack(snapshot: Snapshot, format_: Format, upcoming: Upcoming | None = None) 
 def unpacked(record: Record) -> Record:
     """The same fields as plain attributes, which uncompiled code reads many times faster than a NumPy record's."""
 
-    def plain(value: Any) -> Any:
+    def plain(value: np.ndarray) -> Any:
+        if value.dtype.names and value.ndim:
+            return value.view(np.recarray) if len(value) > _MOST_UNPACKED else list(map(unpacked, value))
         if value.dtype.names:
-            return [unpacked(value[index, ...]) for index in range(len(value))] if value.ndim else unpacked(value)
+            return unpacked(value)
         return value if value.ndim else value[()] if value.dtype == np.uint64 else value.item()
 
     fields = np.asarray(record).view(np.ndarray)
@@ -165,14 +167,6 @@ def _postseason(s: Record, snapshot: Snapshot) -> None:
     home_won = series.results[:, 1] >= LOSS
     winner, loser = np.where(home_won, series.home, series.away), np.where(home_won, series.away, series.home)
     np.add.at(s.series_wins, (series.stage, winner, loser), 1)
-
-    posted = snapshot.series_lines
-    for row, (stage, home, away) in enumerate(zip(posted.stage, posted.home, posted.away, strict=True)):
-        before = s.series_wins[stage, [home, away], [away, home]].sum() + posted.between(home, away)[:row].sum()
-        if before < LONGEST_SERIES:
-            chance = logistic(home_edge(posted.fair)[row])
-            s.series_lines[stage, home, away, before], s.series_lines[stage, away, home, before] = chance, 1 - chance
-            s.has_series_lines = True
 
     # A decider can have two legs, so it goes by aggregate.
     legs, aggregate = games[games.is_decider], np.zeros(s.series_wins.shape[1:], int)

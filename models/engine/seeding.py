@@ -3,16 +3,23 @@
 import numpy as np
 
 from seedline.models.engine import compiled, inlined
-from seedline.models.engine.chance import wins_game
+from seedline.models.engine.chance import draw, uniform, win_chance
 from seedline.models.engine.ranking import add_up_records, end_of_run, rank
 from seedline.models.engine.state import (
     BEST_FIRST,
     DECIDER,
+    DIVISION_RANK,
     DIVISION_TIEBREAK,
+    FINISH,
+    IS_BEST,
+    IS_WORST,
     LEAGUE_TIEBREAK,
     NOT_TIED,
     ON_THE_FIELD,
+    PLACE,
+    PLAYED_IN,
     SEED_TIEBREAK,
+    WORST_FIRST,
     Record,
 )
 
@@ -30,7 +37,16 @@ def seed_league(s: Record) -> None:
 
 
 @compiled
-def extreme_record(s: Record, direction: int) -> int:
+def note_facts(s: Record) -> None:
+    best, worst = _extreme_record(s, BEST_FIRST), _extreme_record(s, WORST_FIRST)
+    for team in range(s.teams):
+        s.facts[PLACE, team], s.facts[FINISH, team] = s.place[team], s.finish[team]
+        s.facts[DIVISION_RANK, team], s.facts[PLAYED_IN, team] = s.division_rank[team], s.played_in[team]
+        s.facts[IS_BEST, team], s.facts[IS_WORST, team] = team == best, team == worst
+
+
+@compiled
+def _extreme_record(s: Record, direction: int) -> int:
     """The team with the league's best record, or its worst."""
     level, extreme = 0, -np.inf
     for team in range(s.teams):
@@ -142,7 +158,8 @@ def _decide(s: Record, order: np.ndarray, better: int, worse: int, venue: int) -
     if s.series_wins[DECIDER, team, other] or s.series_wins[DECIDER, other, team]:
         holds = s.series_wins[DECIDER, team, other] > 0
     elif s.is_simulated:
-        holds = wins_game(s, team, other, venue)
+        holds = uniform(draw(s)) < win_chance(s, team, other, venue, 0.0)
+        s.games_simulated += 1
     else:
         s.awaits_decider = True
         return

@@ -31,6 +31,10 @@ NOT_TIED, BY_LOTS, ON_THE_FIELD = -1, -2, -3  # beside the numbers of STEPS
 BY_SEED, BY_RECORD, BY_TOSS = 1, 2, 3
 DECIDER = 0  # in `series_wins`, beside PLAYIN and PLAYOFF
 NO_POSTSEASON, OUT_IN_PLAYIN, FIRST_ROUND = range(3)  # a finish; each later round adds one
+FACTS = 7  # about a team's season, in terms of which events are declared
+PLACE, FINISH, DIVISION_RANK, PLAYED_IN, IS_BEST, IS_WORST, PICK = range(FACTS)
+MOST_WATCHED = 250  # games whose results are logged; a week of baseball has about 100
+UNPLAYED = 3  # beside HOME_WIN, TIE and AWAY_WIN
 
 
 def _record(**fields: Any) -> np.dtype:
@@ -78,6 +82,7 @@ SPORT = _record(
     lowest_log_rate=float,
     cells_per_log_rate=float,
     scores=(np.int16, (RATE_CELLS, SCORE_QUANTILES)),
+    thresholds=(np.uint32, (RATE_CELLS, RATE_CELLS, 2)),
     natural=(float, RATE_CELLS),
     level_shift=float,
     pace_sd=float,
@@ -89,6 +94,18 @@ SPORT = _record(
 PENDING_TIE = _record(start=int, end=int, step=int, pool=int, size_class=int)
 LOOK_BACK = _record(side=int, points=int, available=int)
 SERIES = _record(number=int, favoured=int, other=int, is_over=bool)
+
+FIXTURE = _record(
+    home=np.int32,
+    away=np.int32,
+    week=np.int32,
+    posted_cell=np.int32,  # -1 unless the game has a line
+    posted=(np.uint32, 2),  # that line's thresholds
+    fixed=np.int32,  # the result that it must have, or -1
+    watched=np.int32,  # where to log its result
+    is_hosted=float,
+    tilt=float,  # what the schedule adds to the home side's edge
+)
 
 STATE = _record(
     # The league.
@@ -131,17 +148,27 @@ STATE = _record(
     is_uninvited=(int, TEAMS),
     previous_percentage=(float, TEAMS),
     series_wins=(np.int8, (3, TEAMS, TEAMS)),
-    has_series_lines=bool,
-    series_lines=(np.float32, (3, TEAMS, TEAMS, LONGEST_SERIES)),  # a team's posted chance in each game, or 0
+    has_series_games=bool,
+    series_games=(np.int16, (3, TEAMS, TEAMS, LONGEST_SERIES)),  # the row of each among the fixtures, from 1; or 0
     is_finished=bool,
     # Chance. Unless `is_simulated`, a game with no result leaves its winner UNKNOWN.
     is_simulated=bool,
+    key=np.uint64,
     stream=np.uint64,
     lots=np.uint64,
     strength=(float, TEAMS),
     home_advantage=(float, TEAMS),
     gamma_week=float,
     sigma_week=float,
+    form=(float, TEAMS),  # the part of the strength that fades
+    form_kept=float,  # over a week
+    form_step=float,
+    reaction=float,  # to a point or goal more than expected
+    margin_per_win=float,  # where only the winner is drawn
+    postseason_home=float,
+    margins=(np.float32, len(EDGES)),  # expected
+    likelihood=float,  # of the results that were fixed
+    watched=(np.int8, MOST_WATCHED + 1),  # results; the first is for all the other games
     games_simulated=int,
     normals=(np.float32, 1 << NORMAL_BITS),
     thresholds=(np.uint32, (len(EDGES), 2)),  # a 32-bit draw below these is a home win, or not an away win
@@ -172,6 +199,7 @@ STATE = _record(
     series=(SERIES, MOST_ROUNDS * TEAMS),
     series_count=int,
     pick=(int, TEAMS),
+    facts=(np.int8, (FACTS, TEAMS)),
     # Scratch space.
     value=(float, TEAMS),
     order=(int, TEAMS),

@@ -23,10 +23,10 @@ class Collapsed(NamedTuple):
 
     name: str
     prior: Callable[[Array], Array]  # given the league's usual values, samples `sites`; returns a point for `Emulator`
-    exact: Callable[[Array, Any, Array], tuple[Deviance, Any]]  # of points, data and noise; draws the states too
+    exact: Callable[[Array, Any, Array], tuple[Deviance, Any]] | None  # of points, data and noise, if it is in JAX
     sites: tuple[str, ...]
     start: tuple[float, ...]  # unconstrained
-    reach: tuple[float, ...]  # how far from the start to look for other modes
+    reach: tuple[float, ...]  # how far from the start to look for other modes; empty if there is only one
 
     def model(self, usual: Array, log_likelihood: Callable[[Array], Array]) -> None:
         """The NumPyro model that NUTS samples."""

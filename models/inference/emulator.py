@@ -39,12 +39,14 @@ class Emulator(NamedTuple):
     unit: np.ndarray  # (shape,)
     knots: np.ndarray  # (shape, KNOTS), in units
     weights: np.ndarray  # (2, KNOTS)
-    trend: np.ndarray  # (2, 1 + shape)
+    trend: np.ndarray  # (2, 1 + shape, 1 + shape): a quadratic form in 1 and the shape less `centre`
+    centre: np.ndarray  # (shape,), in units
 
     def log_likelihood(self, point: Array) -> Array:
         z = jnp.clip(point[1:], self.low, self.high) / self.unit
         bumps = jnp.sqrt(1 + ((z[:, None] - self.knots) ** 2).sum(axis=0))
-        volume, log_misfit = (self.weights * bumps).sum(axis=1) + self.trend[:, 0] + (self.trend[:, 1:] * z).sum(axis=1)
+        terms = jnp.append(1, z - self.centre)
+        volume, log_misfit = (self.weights * bumps).sum(axis=1) + (self.trend * terms * terms[:, None]).sum(axis=(1, 2))
         return -0.5 * (volume - self.freedom * point[0] + jnp.exp(point[0]) * (jnp.exp(log_misfit) - _CUSHION))
 
     def least_known(self, points: np.ndarray, count: int) -> list[int]:
@@ -57,9 +59,15 @@ class Emulator(NamedTuple):
         return picked
 
 
-def emulate(points: np.ndarray, deviance: Deviance, log_posterior: np.ndarray, freedom: float) -> Emulator:
-    """Interpolate exact values at the best KNOTS points, with the kernel that best predicts the likely ones."""
-    usable = np.argsort(-log_posterior)[: min(KNOTS, np.isfinite(log_posterior).sum())]
+def emulate(points: np.ndarray, deviance: Deviance, log_posterior: np.ndarray, freedom: float, bends: bool) -> Emulator:
+    """Interpolate exact values at up to KNOTS points, with the kernel that best predicts the likely ones.
+
+    The trend beneath it `bends` only where the points stay near one mode.
+    """
+    ranked = np.argsort(-log_posterior)[: np.isfinite(log_posterior).sum()]
+    # Beside the best points, the newest: a poor one was added because the emulator had a false peak there.
+    best = 2 * KNOTS // 3
+    usable = np.concatenate([ranked[:best], np.sort(ranked[best:])[best - KNOTS :]])
     log_precision, shapes = points[usable, 0], points[usable, 1:]
     quadratic = deviance.quadratic[usable] + _CUSHION * np.exp(log_precision)
     values = np.column_stack(
@@ -68,12 +76,15 @@ def emulate(points: np.ndarray, deviance: Deviance, log_posterior: np.ndarray, f
     depth = log_posterior[usable].max() - log_posterior[usable]
     likely = np.exp(-depth / max(4, np.sort(depth)[len(depth) // 4]))
     spread = np.sqrt(np.diag(np.cov(shapes.T, aweights=likely)))
-    count, terms = len(shapes), 1 + shapes.shape[1]
+    count, size, centre = len(shapes), 1 + shapes.shape[1], np.average(shapes, axis=0, weights=likely)
+    rows, columns = (indices[: None if bends else size] for indices in np.triu_indices(size))
+    terms = len(rows)
 
     def interpolate(length: float) -> tuple[float, np.ndarray, np.ndarray]:
         z = shapes / (length * spread)
         kernel = np.sqrt(1 + cdist(z, z, "sqeuclidean"))
-        linear = np.column_stack([np.ones(count), z])
+        linear = np.column_stack([np.ones(count), z - centre / (length * spread)])
+        linear = linear[:, rows] * linear[:, columns]
         # Hopeless points are only followed loosely, or they would bend the fit where it matters.
         slack = np.diag(1e-11 * (1 + (depth / 20) ** 4))
         system = np.block([[kernel - slack, linear], [linear.T, np.zeros((terms, terms))]])
@@ -85,6 +96,8 @@ def emulate(points: np.ndarray, deviance: Deviance, log_posterior: np.ndarray, f
 
     _, unit, solution = min(map(interpolate, _LENGTHS), key=lambda fit: fit[0])
     margin, padding = _MARGIN * np.ptp(shapes, axis=0), ((0, 0), (0, KNOTS - count))
+    trend = np.zeros((2, size, size))
+    trend[:, rows, columns] = solution[count:].T
     return Emulator(
         freedom=float(freedom),
         low=shapes.min(axis=0) - margin,
@@ -92,5 +105,6 @@ def emulate(points: np.ndarray, deviance: Deviance, log_posterior: np.ndarray, f
         unit=unit,
         knots=np.pad((shapes / unit).T, padding),
         weights=np.pad(solution[:count].T, padding),
-        trend=solution[count:].T,
+        trend=trend,
+        centre=centre / unit,
     )

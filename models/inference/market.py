@@ -26,7 +26,7 @@ from seedline.models.games import WEEK
 from seedline.models.inference.chain import Collapsed
 from seedline.models.inference.emulator import Deviance
 from seedline.models.inference.programs import padded
-from seedline.models.inference.sampler import Problem, sample
+from seedline.models.inference.sampler import Problem, in_batches, sample
 from seedline.models.inference.state_space import Dynamics, Evidence, States, filter_and_draw, noise_size, summarise
 from seedline.models.league import Drift
 from seedline.models.odds import logit
@@ -124,8 +124,8 @@ def fit_chapters(chapters: Sequence[Chapter], usual: Drift, job: Job, *, keep_al
     centres = np.array(
         [*np.log([getattr(usual, name) for name in SIGMAS]), usual.gamma_week, logit(np.array(usual.gamma_season))]
     )
-    problem = Problem(data, len(games), *noise_size(evidence, weeks), keep, centres)
-    points, states, diagnostics, anchor = sample(VARIANTS[job.priors], problem, job)
+    evaluate = in_batches(model := VARIANTS[job.priors], centres, data, noise_size(evidence, weeks), keep, job)
+    points, states, diagnostics, anchor = sample(model, Problem(evaluate, len(games), centres), job)
     log_precisions = points[:, :1] + np.pad(points[:, 1:-2], [(0, 0), (1, 0)])
     homes = states[:, :teams].astype(float)
     parameters = {

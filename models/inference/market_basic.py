@@ -18,7 +18,7 @@ from seedline.models.fit import PRESEASON_HINT, SCORES_HINT, Fit, Job
 from seedline.models.games import REGULAR
 from seedline.models.inference.chain import Collapsed
 from seedline.models.inference.emulator import Deviance
-from seedline.models.inference.sampler import Problem, sample
+from seedline.models.inference.sampler import Problem, in_batches, sample
 from seedline.models.inference.state_space import Dynamics, Evidence, States, filter_and_draw, noise_size, summarise
 from seedline.models.odds import home_edge
 from seedline.models.snapshot import Snapshot
@@ -68,8 +68,8 @@ def fit(snapshot: Snapshot, job: Job) -> Fit:
         centred = strengths - strengths.mean(axis=1, keepdims=True)
         return np.vstack([effects, centred.reshape(-1, centred.shape[-1])], dtype=np.float32).T
 
-    problem = Problem(evidence, evidence.games - 1, *noise_size(evidence, evidence.weeks), keep)
-    points, states, diagnostics, anchor = sample(MARKET_BASIC, problem, job)
+    evaluate = in_batches(MARKET_BASIC, np.zeros(0), evidence, noise_size(evidence, evidence.weeks), keep, job)
+    points, states, diagnostics, anchor = sample(MARKET_BASIC, Problem(evaluate, evidence.games - 1), job)
     parameters = {
         "home_advantage": states[:, 0].astype(float),
         "gamma_week": points[:, 3],

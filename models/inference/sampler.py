@@ -31,6 +31,7 @@ BATCH, GPU_BATCH = 16, 256  # points a call; one shape means one compiled progra
 _SCOUT = Pace(thinning=1, step=0.8, temper=0.45)
 _MOST_SCOUTS = 8
 _GOOD_ERROR = 0.15  # in log likelihood, where the posterior is
+_FAIR_ERROR = 1.5  # enough with one mode, where the points that are checked lie far out in its tails
 
 
 class Effort(NamedTuple):
@@ -41,15 +42,6 @@ class Effort(NamedTuple):
 EFFORTS = (Effort(4, Pace(1, 0.7)), Effort(4, Pace(2, 0.3)), Effort(8, Pace(3, 0.12)), Effort(12, Pace(6, 0.05)))
 
 
-class Problem(NamedTuple):
-    data: Any  # for the model's `exact`
-    freedom: int  # the observations, less the effects whose prior is as good as flat
-    padded_noise: int  # the Normal variates that `exact` takes for a draw...
-    noise: int  # ...of which only the first so many matter
-    keep: Callable[..., np.ndarray]  # turns a batch of padded states, array by array, into a (draw, state) array
-    usual: np.ndarray = np.zeros(0)  # for the model's `prior`
-
-
 class Evaluated(NamedTuple):
     free: np.ndarray  # (draw, site), unconstrained
     points: np.ndarray
@@ -58,18 +50,65 @@ class Evaluated(NamedTuple):
     log_posterior: np.ndarray
     states: np.ndarray  # (draw, state), as `Problem.keep` arranged them
 
-    def emulator(self, freedom: int) -> Emulator:
-        return emulate(self.points, Deviance(self.log_determinant, self.quadratic), self.log_posterior, freedom)
+    def emulator(self, freedom: int, bends: bool) -> Emulator:
+        return emulate(self.points, Deviance(self.log_determinant, self.quadratic), self.log_posterior, freedom, bends)
 
     def joined(self, other: "Evaluated") -> "Evaluated":
         return Evaluated(*map(np.concatenate, zip(self, other, strict=True)))
 
 
+class Problem(NamedTuple):
+    evaluate: Callable[[np.ndarray, bool], Evaluated]  # of unconstrained values, and whether the states are wanted
+    freedom: int  # the observations, less the effects whose prior is as good as flat
+    usual: np.ndarray = np.zeros(0)  # for the model's `prior`
+    watched: int | None = None  # how many of the states the diagnostics cover, if not all
+
+
+def _locate(model: Collapsed, free: Array, usual: Array) -> tuple[Array, Array]:
+    return jax.vmap(model.locate, (None, 0))(usual, free)
+
+
+def _batches(free: np.ndarray, lanes: int) -> np.ndarray:
+    return np.resize(free, (-(-len(free) // lanes), lanes, free.shape[1]))
+
+
+def located(model: Collapsed, usual: np.ndarray, free: np.ndarray, job: Job) -> list[np.ndarray]:
+    """The points that unconstrained values stand for, and their log prior densities."""
+    parts = [call(_locate, model, batch, usual, job=job) for batch in _batches(free, CHAIN_LENGTH)]
+    return [np.concatenate(column)[: len(free)] for column in zip(*parts, strict=True)]
+
+
 def _evaluate_batch(model: Collapsed, free: Array, usual: Array, data: Any, noise: Array) -> tuple[Any, ...]:
-    points, log_prior = jax.vmap(model.locate, (None, 0))(usual, free)
+    assert model.exact
+    points, log_prior = _locate(model, free, usual)
     deviance, states = model.exact(points.T, data, noise)
     log_posterior = deviance.log_likelihood + log_prior
     return points, *deviance, jnp.where(jnp.isnan(log_posterior), -jnp.inf, log_posterior), states
+
+
+def in_batches(
+    model: Collapsed, usual: np.ndarray, data: Any, sizes: tuple[int, int], keep: Callable[..., np.ndarray], job: Job
+) -> Callable[[np.ndarray, bool], Evaluated]:
+    """A Problem's `evaluate`, by the model's `exact`.
+
+    That takes `sizes[0]` Normal variates a draw, of which the first `sizes[1]` matter. `keep` turns a batch of its
+    padded states, array by array, into a (draw, state) array.
+    """
+    with jax.enable_x64(True):
+        data = jax.device_put(data)
+    random, lanes = np.random.default_rng([job.random_seed, 2]), GPU_BATCH if job.is_batched else BATCH
+    noise = np.zeros((sizes[0], lanes), np.float32)
+
+    def evaluate(free: np.ndarray, draws_states: bool) -> Evaluated:
+        parts = []
+        for batch in _batches(free, lanes):
+            if draws_states:
+                random.standard_normal(out=noise[: sizes[1]], dtype=np.float32)
+            results = call(_evaluate_batch, model, batch, usual, data, noise, job=job)
+            parts.append((batch, *results[:4], keep(*results[4:]) if draws_states else batch[:, :0]))
+        return Evaluated(*(np.concatenate(column)[: len(free)] for column in zip(*parts, strict=True)))
+
+    return evaluate
 
 
 class Sample(NamedTuple):
@@ -82,64 +121,57 @@ class Sample(NamedTuple):
 
 
 def sample(model: Collapsed, problem: Problem, job: Job) -> Sample:
-    with jax.enable_x64(True):
-        data = jax.device_put(problem.data)
-    random, size, lanes = (
-        np.random.default_rng(job.random_seed),
-        len(model.sites),
-        GPU_BATCH if job.is_batched else BATCH,
-    )
-    noise = np.zeros((problem.padded_noise, lanes), np.float32)
+    random, size = np.random.default_rng(job.random_seed), len(model.sites)
 
     def evaluate(free: np.ndarray) -> Evaluated:
-        parts = []
-        for batch in np.resize(free, (-(-len(free) // lanes), lanes, size)):
-            random.standard_normal(out=noise[: problem.noise], dtype=np.float32)
-            results = call(_evaluate_batch, model, batch, problem.usual, data, noise, job=job)
-            parts.append((batch, *results[:4], problem.keep(*results[4:])))
-        return Evaluated(*(np.concatenate(column)[: len(free)] for column in zip(*parts, strict=True)))
+        return problem.evaluate(free, False)
+
+    def weighed(free: np.ndarray, log_proposal: np.ndarray, divergences: int, attempt: int) -> Sample:
+        return _weighed(problem.evaluate(free, True), log_proposal, problem.watched, random, divergences, attempt)
 
     def run(pace: Pace, chains: int) -> Chain:
         return Chain(*run_chains(run_chain, model, random, chains, problem.usual, emulator, guide, pace, job=job))
 
     if (anchor := job.anchor) and anchor.sampled.shape[1] == size:
-        filtered = _weighed(evaluate(anchor.sampled), anchor.log_posterior, random, divergences=0, attempt=0)
+        filtered = weighed(anchor.sampled, anchor.log_posterior, divergences=0, attempt=0)
         if not filtered.diagnostics.faults():
             return filtered._replace(anchor=None)
 
     mode, root = _laplace(lambda free: evaluate(free).log_posterior, np.array(model.start))
-    near, far = (
-        1.5 * random.standard_normal(((2 * size - 3) * BATCH, size)) @ root.T,
-        random.uniform(-1, 1, (3 * BATCH, size)),
-    )
-    design = evaluate(np.vstack([mode + near, model.start + model.reach * far]))
+    spread = [mode + 1.5 * random.standard_normal(((2 * size - 3) * BATCH, size)) @ root.T]
+    if model.reach:
+        spread.append(model.start + model.reach * random.uniform(-1, 1, (3 * BATCH, size)))
+    design = evaluate(np.vstack(spread))
     guide = guide_from(design.free, design.log_posterior / 2, random)
 
     for attempt, effort in enumerate(EFFORTS, 1):
         for _ in range(_MOST_SCOUTS):
-            emulator = design.emulator(problem.freedom)
+            emulator = design.emulator(problem.freedom, bends=not model.reach)
             scout = run(_SCOUT, 1)
             picked = emulator.least_known(scout.points, 3 * BATCH)
             checked = evaluate(scout.free[picked])
             design = design.joined(checked)
-            if _error(checked.log_posterior, scout.emulated[picked]) < _GOOD_ERROR:
+            if _error(checked.log_posterior, scout.emulated[picked]) < (_GOOD_ERROR if model.reach else _FAIR_ERROR):
                 break
             guide = guide_from(design.free, design.log_posterior / 2, random)
-        emulator = design.emulator(problem.freedom)
+        emulator = design.emulator(problem.freedom, bends=not model.reach)
         guide = guide_from(scout.free, (0.75 - _SCOUT.temper) * scout.emulated, random)
 
         chains = run(effort.pace, effort.chains)
-        drawn = evaluate(chains.free)
-        fitted = _weighed(drawn, chains.emulated, random, int(chains.divergences.sum()), attempt)
+        fitted = weighed(chains.free, chains.emulated, int(chains.divergences.sum()), attempt)
         if not (faults := fitted.diagnostics.faults()):
             return fitted
-        picked = emulator.least_known(drawn.points, 3 * BATCH)
-        design = design.joined(Evaluated(*(column[picked] for column in drawn)))
+        design = design.joined(evaluate(chains.free[emulator.least_known(chains.points, 3 * BATCH)]))
     raise NotConvergedError(f"The fit did not converge in {len(EFFORTS)} attempts: {'; '.join(faults)}.")
 
 
 def _weighed(
-    drawn: Evaluated, log_proposal: np.ndarray, random: np.random.Generator, divergences: int, attempt: int
+    drawn: Evaluated,
+    log_proposal: np.ndarray,
+    watched: int | None,
+    random: np.random.Generator,
+    divergences: int,
+    attempt: int,
 ) -> Sample:
     error = drawn.log_posterior - log_proposal
     weights = np.exp(error - error.max())
@@ -147,14 +179,19 @@ def _weighed(
     points, states = drawn.points[chosen], drawn.states[chosen]
     diagnostics = Diagnostics(
         len(chosen),
-        *mixing(*(draws.reshape(len(chosen) // CHAIN_LENGTH, CHAIN_LENGTH, -1) for draws in (points, states))),
+        *mixing(
+            *(
+                draws.reshape(len(chosen) // CHAIN_LENGTH, CHAIN_LENGTH, -1)
+                for draws in (drawn.free[chosen], states[:, :watched])
+            )
+        ),
         divergences=divergences,
         weight_efficiency=float(weights.mean() ** 2 / (weights**2).mean()),
         largest_weight=float(1 / weights.mean()),
         attempts=attempt,
         chains=len(chosen) // CHAIN_LENGTH,
     )
-    return Sample(points, states, diagnostics, Anchor(drawn.free[chosen], drawn.log_posterior[chosen]))
+    return Sample(points, states, diagnostics, Anchor(drawn.free, log_proposal))
 
 
 def _error(exact: np.ndarray, emulated: np.ndarray) -> float:

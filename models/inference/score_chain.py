@@ -73,7 +73,9 @@ def run_chain(
     def advance(index: Array, carry: tuple[Any, Array, Array]) -> tuple[Any, Array, Array]:
         state, kept, divergences = carry
         # The first steps are short, since the start is not yet a draw from the posterior.
-        adapted = state.adapt_state._replace(step_size=jnp.where(index < WARMUP // 2, step / 2, step))
+        # On a retry they start far shorter: in a lopsided league it can lie high on the exponential's wall.
+        short = jnp.where(thinning > 1, 1.25 ** (index - WARMUP + 5.0), jnp.where(index < WARMUP // 2, 0.5, 1))
+        adapted = state.adapt_state._replace(step_size=step * jnp.minimum(short, 1))
         state = kernel.sample(state._replace(adapt_state=adapted), (), {})
         kept = kept.at[jnp.maximum(index - WARMUP, 0) // thinning].set(state.z)
         return state, kept, divergences + (state.diverging & (index >= WARMUP))

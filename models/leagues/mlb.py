@@ -122,6 +122,11 @@ MLB = League(
         home_advantage=0.16,
         sigma_home=0.015,
         newcomer=-0.3,
+        sigma_lasting=0.012,
+        sigma_form=0.02,
+        form_days=30,
+        reaction=0.008,
+        starter_share=0.33,
     ),
     eras=eras(
         2010,

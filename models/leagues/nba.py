@@ -115,6 +115,10 @@ NBA = League(
         home_advantage=0.502,
         sigma_home=0.06,
         newcomer=-0.8,
+        sigma_lasting=0.066,
+        sigma_form=0.29,
+        form_days=18,
+        reaction=0.055,
     ),
     log_odds_per_point=0.152,
     eras=eras(

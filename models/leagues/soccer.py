@@ -61,6 +61,10 @@ EPL = League(
         home_advantage=0.36,
         sigma_home=0.03,
         newcomer=-0.52,
+        sigma_lasting=0.012,
+        sigma_form=0.17,
+        form_days=96,
+        reaction=0.029,
     ),
     eras=eras(
         2010,
@@ -209,6 +213,10 @@ BRASILEIRAO = replace(
         home_advantage=0.55,
         sigma_home=0.09,
         newcomer=-0.34,
+        sigma_lasting=0.019,
+        sigma_form=0.18,
+        form_days=71,
+        reaction=0.017,
     ),
     eras=eras(
         2012,

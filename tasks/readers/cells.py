@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
@@ -18,6 +18,18 @@ DateOrder = Literal["dmy", "mdy"]
 BLANKS = {"", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n", "nl"}
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d{2})\b(.*)")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+
+
+def read(name: str, text: str, reader: Callable[[str], Any], *, is_required: bool = False) -> Any:
+    """None for a blank. The fault names the column and the text."""
+    if text.lower() in BLANKS:
+        if is_required:
+            raise ValueError(f"no {name}")
+        return None
+    try:
+        return reader(text)
+    except ValueError as fault:
+        raise ValueError(f"{name} {text[:60]!r} {fault}") from None
 
 
 def number(text: str) -> float:
@@ -64,10 +76,15 @@ def decimal_odds(text: str) -> float:
     return value
 
 
+def share(text: str) -> float:
+    if not 0 <= (value := number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)) <= 1:
+        raise ValueError("is impossible: a probability lies between 0 and 1, or has a % sign")
+    return value
+
+
 def probability(text: str) -> float:
-    value = number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    if not 1e-6 <= value <= 1 - 1e-6:
-        raise ValueError("is an impossible price: a probability lies between 0 and 1, or has a % sign")
+    if not 1e-6 <= (value := share(text)) <= 1 - 1e-6:
+        raise ValueError("is an impossible price: no game is certain")
     return value
 
 
@@ -95,6 +112,9 @@ def one_of(meanings: dict[object, str]) -> Callable[[str], object]:
         raise ValueError(f"is none of {', '.join(map(str, meanings))}")
 
     return read
+
+
+yes = one_of({True: "1|t(rue)?|y(es)?", False: "0|f(alse)?|no?"})
 
 
 def season(text: str) -> int:

@@ -11,7 +11,7 @@ from seedline.models.errors import SeedlineError, some
 from seedline.models.league import League
 from seedline.models.teams import Names, slug
 from seedline.tasks.readers import cells
-from seedline.tasks.readers.delimited import read_sheet
+from seedline.tasks.readers.sheets import column_key, read_sheet
 
 REQUIRED = {"date", "home", "away"}
 MOST_FAULTS = 10
@@ -62,7 +62,7 @@ def read_games(
     season: int | None = None,
     date_order: cells.DateOrder | None = None,
 ) -> GamesFile:
-    sheet = read_sheet(path, REQUIRED, lambda name: _COLUMNS.get(name.replace("_", ""), name))
+    sheet = read_sheet(path, [REQUIRED], lambda name: _COLUMNS.get(column_key(name), name))
     if repeated := {name for name in sheet.header if name in READERS and sheet.header.count(name) > 1}:
         raise SeedlineError(f"{path} has more than one column named {', '.join(sorted(repeated))}. Keep one.")
     if not league and "league" not in sheet.header:

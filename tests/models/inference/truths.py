@@ -24,7 +24,13 @@ def _chapter(random, year, clubs, weeks, observe):
     week, home, away = np.repeat(np.arange(weeks), TEAMS // 2), sides[:, 0].ravel(), sides[:, 1].ravel()
     hosted = np.tile(IS_HOSTED, weeks)
     games = Meetings(
-        np.datetime64(f"{year}-08-01") + 7 * week, week, home, away, hosted, *observe(week, home, away, hosted)
+        np.datetime64(f"{year}-08-01") + 7 * week,
+        week,
+        home,
+        away,
+        hosted,
+        *observe(week, home, away, hosted),
+        week < 0,
     )
     return Chapter(year, tuple(Team(str(club), str(club)) for club in clubs), weeks, games)
 

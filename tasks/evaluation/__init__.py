@@ -1,0 +1,1 @@
+"""`evaluate`: stored forecasts beside what happened, the closing market and other forecasters."""
