@@ -28,7 +28,7 @@ class Drift:
     newcomer: float = 0.0  # the strength of a promoted or expansion team
     # The rest are blend's.
     sigma_lasting: float = 0.03  # a week
-    sigma_form: float = 0.12
+    sigma_form: float = 0.09
     form_days: float = 40.0
     reaction: float = 0.03  # to a margin that is one standard deviation above its line's
     starter_share: float = 0.0  # of a line's surprise, that is put down to each side's starter; 0 with no rotation

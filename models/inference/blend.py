@@ -30,11 +30,13 @@ from seedline.models.snapshot import Snapshot
 # The priors' spreads around the league's usual values: of the logs, and for the last two, of the values.
 DOUBTS = np.array([0.5, 0.4, 0.4, 0.3, 0.3, 0.5, 0.1, 0.02])
 _LOGS = 6
+_LEFT = 0.6  # of market's sigma_game and sigma_season, once form, rest and heavy tails have explained their part
 
 
 def usual_values(usual: Drift) -> np.ndarray:
-    logged = 0.75 * usual.sigma_game, usual.sigma_lasting, usual.sigma_form, usual.form_days, usual.sigma_season
-    return np.array([*np.log([*logged, usual.sigma_home]), usual.gamma_season, usual.reaction])
+    game, season = _LEFT * usual.sigma_game, _LEFT * usual.sigma_season
+    logs = np.log([game, usual.sigma_lasting, usual.sigma_form, usual.form_days, season, usual.sigma_home])
+    return np.array([*logs, usual.gamma_season, usual.reaction])
 
 
 def prior(usual: Array) -> Array:

@@ -114,10 +114,10 @@ NFL = League(
         home_advantage=0.358,
         sigma_home=0.03,
         newcomer=-0.8,
-        sigma_lasting=0.034,
-        sigma_form=0.23,
+        sigma_lasting=0.045,
+        sigma_form=0.14,
         form_days=44,
-        reaction=0.14,
+        reaction=0.122,
     ),
     log_odds_per_point=0.141,
     eras=eras(

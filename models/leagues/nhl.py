@@ -148,10 +148,10 @@ NHL = League(
         home_advantage=0.222,
         sigma_home=0.02,
         newcomer=-0.2,
-        sigma_lasting=0.031,
-        sigma_form=0.07,
+        sigma_lasting=0.025,
+        sigma_form=0.048,
         form_days=15,
-        reaction=0.02,
+        reaction=0.019,
     ),
     eras=eras(
         2006,
