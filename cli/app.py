@@ -23,6 +23,7 @@ Device = Annotated[Literal["cpu", "gpu"] | None, Parameter(help="Where the model
 Simulations = Annotated[
     int | None, Parameter(help="Seasons to simulate for each date.", validator=Number(gte=1, lte=MOST_SIMULATIONS))
 ]
+Repeated = Annotated[list[str] | None, Parameter(consume_multiple=False, json_list=False)]
 RandomSeed = Annotated[
     int | None, Parameter(help="Seeds the fit and the simulation.", validator=Number(gte=0, lte=MOST_RANDOM_SEED))
 ]

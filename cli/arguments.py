@@ -40,3 +40,11 @@ def weeks(text: str) -> range:
     if not span or not (chosen := range(int(span[1]), int(span[2] or span[1]) + 1)):
         raise SeedlineError(f"{text!r} is not a range of weeks. Write it as 20-26.")
     return chosen
+
+
+def columns(texts: list[str]) -> dict[str, str]:
+    pairs = [text.partition("=") for text in texts]
+    named = {ours.strip(): theirs.strip() for ours, _, theirs in pairs}
+    if len(named) < len(pairs) or not all(ours and theirs for ours, theirs in named.items()):
+        raise SeedlineError("Write each --column once, as OURS=THEIRS: for example --column home_score=HG.")
+    return named

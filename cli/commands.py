@@ -7,10 +7,11 @@ from cyclopts import Parameter
 from cyclopts.validators import Number
 
 from seedline.cli import arguments, displays
-from seedline.cli.app import Context, Device, Format, League, Model, RandomSeed, Season, Simulations, app
+from seedline.cli.app import Context, Device, Format, League, Model, RandomSeed, Repeated, Season, Simulations, app
 from seedline.cli.output import print_dicts, print_rows
 from seedline.models.errors import SeedlineError
 from seedline.tasks import reading
+from seedline.tasks.console import tell
 from seedline.warehouse import catalog
 
 
@@ -22,26 +23,32 @@ def import_(
     league: str | None = None,
     season: Season = None,
     date_order: Literal["dmy", "mdy"] | None = None,
+    column: Repeated = None,
+    dry_run: bool = False,
     undo: bool = False,
     output: Format = "table",
     workspace: Context,
 ) -> None:
-    """Load games and odds from files in the plain games format. One bad row, and nothing is written.
+    """Load games and odds from files: your own, or as downloaded from the usual archives.
 
     Args:
-        files: CSV files.
+        files: CSV, xlsx or Parquet.
         league: The league, if the files have no such column.
         date_order: Whether 03/04/2018 has the day or the month first, if the file does not show it.
+        column: OURS=THEIRS, such as home=Host, for a table with headings of its own.
+        dry_run: Say what would change, and write nothing.
         undo: Take back the last import of each file instead.
     """
     from seedline.tasks.importing import import_files, undo_imports
+    from seedline.tasks.readers.files import Options
 
+    options = Options(league, arguments.season(season) if season else None, date_order, arguments.columns(column or []))
     if undo:
-        print_dicts(undo_imports(workspace, [str(file) for file in files]), output)
+        print_dicts(undo_imports(workspace, [str(file) for file in files], dry_run=dry_run), output)
     else:
-        print_dicts(
-            import_files(workspace, files, league, arguments.season(season) if season else None, date_order), output
-        )
+        print_dicts(import_files(workspace, files, options, dry_run=dry_run), output)
+    if dry_run:
+        tell("This was a dry run. Nothing was written.")
 
 
 @app.command

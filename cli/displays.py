@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from seedline.cli.output import print_table
-from seedline.tasks.labels import EVENT_LABELS, percent, record_columns
+from seedline.tasks.labels import EVENT_LABELS, percent, record_columns, signed
 
 Row = dict[str, Any]
 
@@ -51,7 +51,7 @@ def print_outlook(rows: list[Row]) -> None:
     def change(name: str, scale: float, digits: int) -> Callable[[Row], str | None]:
         def cell(row: Row) -> str | None:
             value = row[f"{name}_change"]
-            return None if value is None else f"{round(scale * value, digits) + 0.0:+.{digits}f}"
+            return None if value is None else signed(scale * value, digits)
 
         return cell
 
@@ -63,7 +63,7 @@ def print_outlook(rows: list[Row]) -> None:
         "-".join(record.values()): lambda row: "-".join(str(row[name]) for name in record),
         "Points": lambda row: row["points"],
         f"Final {total}": lambda row: f"{row[f'projected_{total}']:.1f}",
-        "Strength": lambda row: f"{row['strength']:+.2f}",
+        "Strength": lambda row: signed(row["strength"]),
         "+/-": change("strength", 1, 2),
     }
     for event in events:
@@ -141,7 +141,7 @@ def print_what_if(rows: list[Row]) -> None:
         for row in (odds[event] for event in events):
             pairs = (row["before"], row["was_settled"]), (row["after"], row["is_settled"])
             lines[-1] += ["" if chance is None else percent(chance, is_settled) for chance, is_settled in pairs]
-            lines[-1].append("" if row["change"] is None else f"{round(100 * row['change'], 1) + 0.0:+.1f}")
+            lines[-1].append("" if row["change"] is None else signed(100 * row["change"], 1))
     headings = [heading for event in events for heading in (EVENT_LABELS[event], "If so", "+/-")]
     print_table(["Team", *headings], [lines], "{league} {season} as of {as_of}, by {model}".format(**rows[0]))
 

@@ -1,6 +1,5 @@
 """Prints rows as a table for people, or as CSV or JSON for programs."""
 
-import csv
 import json
 import math
 import re
@@ -10,10 +9,11 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Literal
 
+from seedline.tasks.labels import write_csv
+
 OutputFormat = Literal["table", "csv", "json"]
 
 _MOST_TABLE_ROWS = 2_000
-_FORMULA = re.compile(r"[=@\t\r]|[+-](?!\d*\.?\d+$)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -22,7 +22,7 @@ def print_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], output: Ou
         objects = [dict(zip(columns, map(_for_json, row), strict=True)) for row in rows]
         print(json.dumps(objects, ensure_ascii=False, default=str))
     elif output == "csv":
-        csv.writer(sys.stdout, lineterminator="\n").writerows(map(_for_spreadsheet, row) for row in (columns, *rows))
+        write_csv(sys.stdout, columns, rows)
     else:
         more = len(rows) - _MOST_TABLE_ROWS
         caption = f"{more:,} more rows; --format csv prints them all." if more > 0 else None
@@ -61,11 +61,6 @@ def print_table(
 def _for_people(value: Any) -> str:
     text = "" if value is None else f"{value:.6g}" if isinstance(value, float) and abs(value) < 1e5 else str(value)
     return _CONTROL.sub(" ", text)
-
-
-def _for_spreadsheet(value: Any) -> Any:
-    """A spreadsheet would run a team named =1+1; a leading apostrophe keeps it text."""
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def _for_json(value: Any) -> Any:

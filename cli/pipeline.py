@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
@@ -29,7 +30,7 @@ def demo(*, output: Format = "table", workspace: Context) -> None:
         from seedline.flows.demo import DEMO_LEAGUE
         from seedline.flows.demo import demo as demo_flow
 
-        demo_flow(folder, workspace.settings.file)
+        page = demo_flow(folder, workspace.settings.file)
     show(
         DEMO_LEAGUE,
         model=DEFAULT_MODEL,
@@ -37,6 +38,7 @@ def demo(*, output: Format = "table", workspace: Context) -> None:
         workspace=Workspace(workspace.settings.model_copy(update={"warehouse": folder})),
     )
     tell(f"All of this is simulated. To query it: seedline sql 'FROM latest_outlook' --warehouse '{folder}'")
+    (print if output == "table" else tell)(f"The report: {page}")
 
 
 @app.command
@@ -93,6 +95,7 @@ def refresh(
     *leagues: str,
     model: Model = None,
     simulations: Simulations = None,
+    report: Path | None = None,
     device: Device = None,
     output: Format = "table",
     workspace: Context,
@@ -101,6 +104,7 @@ def refresh(
 
     Args:
         leagues: Default: those under `follow` in the settings, or else all.
+        report: A folder in which to write the site afterwards.
     """
     from seedline.flows.server import prefect_api
 
@@ -108,9 +112,8 @@ def refresh(
     with prefect_api(), _printing_part(output):
         from seedline.flows.refresh import refresh as refresh_flow
 
-        print_dicts(
-            refresh_flow(names, model, simulations, workspace.warehouse.root, workspace.settings.file, device), output
-        )
+        where = workspace.warehouse.root, workspace.settings.file, device, report and report.resolve()
+        print_dicts(refresh_flow(names, model, simulations, *where), output)
 
 
 @app.command

@@ -6,13 +6,11 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from seedline.cli import arguments, displays
-from seedline.cli.app import Context, Device, Format, League, Model, RandomSeed, Simulations, app
+from seedline.cli.app import Context, Device, Format, League, Model, RandomSeed, Repeated, Simulations, app
 from seedline.cli.output import print_dicts
 from seedline.models.errors import SeedlineError
 from seedline.models.fit import MODELS
 from seedline.tasks.console import tell
-
-Repeated = Annotated[list[str] | None, Parameter(consume_multiple=False, json_list=False)]
 
 
 @app.command

@@ -1,4 +1,4 @@
-"""The demo flow: invent half a season, import it and backfill it."""
+"""The demo flow: invent half a season, import it, backfill it and report on it."""
 
 from pathlib import Path
 
@@ -13,6 +13,10 @@ from seedline.tasks.workspace import Workspace
 
 
 @flow(name="demo")
-def demo(warehouse: Path, config: Path | None = None) -> None:
-    steps.import_games(Workspace(load_settings(config, warehouse)), steps.generate_season(warehouse))
+def demo(warehouse: Path, config: Path | None = None) -> Path:
+    workspace = Workspace(load_settings(config, warehouse))
+    steps.import_games(workspace, steps.generate_season(warehouse))
     backfill(DEMO_LEAGUE, [DEMO_SEASON], model=DEFAULT_MODEL, offline=True, warehouse=warehouse, config=config)
+    return steps.report(
+        workspace, warehouse / "report", "A demonstration: the schedule, scores and odds are simulated."
+    )

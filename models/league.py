@@ -56,6 +56,7 @@ class League:
     last_season: int  # whose rules are known
     scoring: Scoring
     drift: Drift
+    first_checked: int = 0  # earlier seasons have only their size, points and relegation declared
     log_odds_per_point: float | None = None  # where the spread is a handicap that prices the winner
     late_rollovers: dict[int, date] = field(default_factory=dict)  # where the season before overran
     rulings: Rulings = field(default_factory=Rulings)

@@ -26,13 +26,15 @@ _LABELS = {
 
 
 class Series(NamedTuple):
-    """One that is set and not yet over."""
+    """One whose teams are known."""
 
+    number: int  # of its round
     round: Round
     favoured: int
     other: int
     won: int
     lost: int
+    is_over: bool
 
     @property
     def stage(self) -> int:
@@ -53,7 +55,7 @@ class Bracket(NamedTuple):
     has_extremes: bool  # nor are lots needed for the best or the worst record
     facts: np.ndarray  # (fact, team), as things stand; a finish is how far the team has come
     is_open: np.ndarray  # (team,): may go further
-    series: list[Series]
+    series: list[Series]  # those in progress
 
 
 class Standings:
@@ -65,6 +67,17 @@ class Standings:
         self.awaits_decider = bool(self._state.awaits_decider)
         self.table = self._table(self._state)
 
+    def series(self) -> list[Series]:
+        """All that have been set, or that would be if the regular season ended today."""
+        s, rounds = self._state, self.snapshot.rules.rounds
+        if not s.series_count:
+            play_postseason(s, np.zeros(0, state.FIXTURE))
+        every = []
+        for number, team, other, is_over in s.series[: s.series_count].tolist():
+            won, lost = s.series_wins[s.rounds[number].stage, [team, other], [other, team]].tolist()
+            every.append(Series(number, rounds[number], team, other, won, lost, is_over))
+        return every
+
     def bracket(self) -> Bracket:
         """Replay the postseason so far. Games that the bracket has no room for are refused."""
         s, size, games = self._state, len(self.snapshot.teams), self.snapshot.games
@@ -72,16 +85,11 @@ class Standings:
         by_lots = any(_LABELS[state.BY_LOTS] in tiebreak for tiebreak in self.table["tiebreak"])
         is_ready = bool(s.is_finished and not s.awaits_decider)
         # In 2021 the NHL's playoffs began while some games that could not matter were still to be played.
-        if is_ready or (len(played) and not s.awaits_decider):
-            play_postseason(s, np.zeros(0, state.FIXTURE))
-        series, busy, fits = [], set(), np.zeros(len(played), bool)
-        for number, team, other, is_over in s.series[: s.series_count].tolist():
-            stage = s.rounds[number].stage
-            fits |= played.between(team, other) & (played.stage == stage)
-            if not is_over:
-                record = int(s.series_wins[stage, team, other]), int(s.series_wins[stage, other, team])
-                series.append(Series(self.snapshot.rules.rounds[number], team, other, *record))
-                busy |= {team, other}
+        every = self.series() if is_ready or (len(played) and not s.awaits_decider) else []
+        series, fits = [each for each in every if not each.is_over], np.zeros(len(played), bool)
+        for each in every:
+            fits |= played.between(each.favoured, each.other) & (played.stage == each.stage)
+        busy = {team for each in series for team in (each.favoured, each.other)}
         # A re-seeded round can start before the last one has ended.
         is_open = s.is_open[:size] > 0
         waiting = is_open & ~np.isin(np.arange(size), list(busy))

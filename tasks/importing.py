@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from seedline.models.errors import SeedlineError, some
+from seedline.models.errors import SeedlineError
 from seedline.models.odds import QUOTES
 from seedline.tasks.merging.deriving import ConflictError, derive
 from seedline.tasks.merging.listed import Row
-from seedline.tasks.readers.cells import DateOrder
-from seedline.tasks.readers.plain import GamesFile, read_games
+from seedline.tasks.readers.files import GamesFile, Options, read_games
 from seedline.tasks.runs import Run
 from seedline.tasks.workspace import Workspace
 from seedline.warehouse.store import Commit
@@ -20,19 +19,15 @@ FILE_BOOK = "file"
 
 
 def import_files(
-    workspace: Workspace,
-    paths: Sequence[Path],
-    league: str | None = None,
-    season: int | None = None,
-    date_order: DateOrder | None = None,
+    workspace: Workspace, paths: Sequence[Path], options: Options | None = None, *, dry_run: bool = False
 ) -> list[Row]:
     """All the files are committed together. Returns what changed in each league and season."""
-    files = [read_games(path, workspace.league, league, season, date_order) for path in paths]
+    files = [read_games(path, workspace.league, options or Options()) for path in paths]
     for file in files:
-        if file.ignored_columns:
-            workspace.note(f"{file.path}: these columns were not read: {some(file.ignored_columns, separator=', ')}.")
+        for note in file.notes:
+            workspace.note(f"{file.path}: {note}")
     run, touched = Run("import", sources=[file.source for file in files]), set()
-    with workspace.warehouse.commit() as commit:
+    with workspace.warehouse.commit(dry_run=dry_run) as commit:
         for position, file in enumerate(files):
             touched |= _store(commit, file, run, position)
         try:
@@ -43,7 +38,7 @@ def import_files(
     return changes
 
 
-def undo_imports(workspace: Workspace, names: Sequence[str]) -> list[Row]:
+def undo_imports(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False) -> list[Row]:
     """Each name is a source, or a path, which stands for the last import of that file."""
     reader, run, touched = workspace.warehouse.reader(), Run("undo", sources=names), set()
     stored = [
@@ -58,7 +53,7 @@ def undo_imports(workspace: Workspace, names: Sequence[str]) -> list[Row]:
         if not matches:
             raise SeedlineError(f"{name} was never imported. `seedline sql 'FROM sources'` lists what was.")
         undone.add(max(matches, key=lambda row: row["imported_at"])["source"])
-    with workspace.warehouse.commit() as commit:
+    with workspace.warehouse.commit(dry_run=dry_run) as commit:
         for row in stored:
             if row["source"] in undone:
                 touched.add((row["league"], row["season"]))
@@ -79,6 +74,8 @@ def _store(commit: Commit, file: GamesFile, run: Run, position: int) -> set[tupl
         first = min(commit.read(SOURCES, **where)["first_imported_at"].to_pylist(), default=now)
         source = {
             "path": str(file.path.resolve()),
+            "layout": file.layout.name,
+            "is_odds_archive": not file.layout.has_sound_scores,
             "first_imported_at": first,
             "imported_at": now,
             "run_id": run.run_id,

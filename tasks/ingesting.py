@@ -154,7 +154,7 @@ class _Season:
             for rows, own in zip((self.sources, self.games, self.prices), ([about], *held), strict=True)
         )
         if held.games != before.games:
-            games_and_teams(self.league, self.year, Merge(sources, games, self.league.rules(self.year)))
+            games_and_teams(self.league, self.year, Merge(sources, games, self.league, self.year))
         self.sources, self.games, self.prices = sources, games, prices
         self._changed.add(source)
 

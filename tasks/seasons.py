@@ -39,6 +39,11 @@ def load_season(workspace: Workspace, league: League, year: int, model: str | No
         workspace.note(
             f"The rules of {league.name} are declared through {league.last_season}; {year} takes the latest."
         )
+    if year < league.first_checked:
+        workspace.note(
+            f"Before {league.first_checked}, {league.name} has no built-in point deductions or play-offs for a place. "
+            "Declare any under `rulings` in the settings."
+        )
     teams, games = _games(reader, league, year)
     if len(teams) == rules.size:
         with explained(f"The format of {league.name} does not fit the season {year}"):

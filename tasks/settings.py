@@ -57,6 +57,7 @@ class Settings(BaseSettings):
     schedule: str = "30 5 * * *"
     time_zone: ZoneInfo = ZoneInfo("America/New_York")
     notify_block: str | None = Field(None, pattern=r"^[a-z0-9-]+/[a-z0-9-]+$")
+    report: Path | None = None
     now: AwareDatetime | None = None
 
     sources: dict[str, Words] = {}  # by league, as are the fallbacks
@@ -120,7 +121,7 @@ def load_settings(config: Path | str | None = None, warehouse: Path | None = Non
     path = Path(named).expanduser() if named else platformdirs.user_config_path("seedline") / "settings.toml"
     values = read_toml(path) if named or path.exists() else {}
     # Paths in the file start from its own folder, since scheduled runs start anywhere.
-    for name in {"warehouse", "cache", "leagues"} & values.keys():
+    for name in {"warehouse", "cache", "leagues", "report"} & values.keys():
         values[name] = _anchored(values[name], path.parent)
     with explained(f"The settings ({f'{path} or ' if values else ''}SEEDLINE_* variables)"):
         settings = Settings(**values)

@@ -56,6 +56,13 @@ def forecast_night(night: Night) -> None:
     night.forecast()
 
 
+@step
+def report(workspace: Workspace, out: Path, notice: str = "") -> Path:
+    from seedline.tasks.report.site import write_report  # most runs write none
+
+    return write_report(workspace, (), out, notice=notice)
+
+
 def tell_and_log(message: str) -> None:
     """A scheduled run has nobody at its terminal."""
     tell(message)

@@ -47,7 +47,7 @@ def _connect() -> duckdb.DuckDBPyConnection:
     return duckdb.connect(config={"autoinstall_known_extensions": False})
 
 
-def _attach(root: Path) -> duckdb.DuckDBPyConnection:
+def attached(root: Path) -> duckdb.DuckDBPyConnection:
     """Attaching sees the newest file, where connecting to a path would reuse one that this process has open."""
     connection = _connect()
     connection.execute(f"ATTACH {_literal(root / CATALOG)} AS warehouse (READ_ONLY); USE warehouse")
@@ -105,7 +105,7 @@ def rebuild(root: Path, manifest: Manifest) -> None:
 
 def is_current(root: Path, manifest: Manifest) -> bool:
     try:
-        with _attach(root) as connection:
+        with attached(root) as connection:
             stored = connection.execute("SELECT digest FROM catalog_version").fetchall()
     except duckdb.Error:
         return False
@@ -129,7 +129,7 @@ def query(root: Path, sql: str, parameters: Sequence[object] = ()) -> Rows:
             f"There is no warehouse in {root}. Start one with `seedline import FILE`, or try `seedline demo`."
         )
     try:
-        with _attach(root) as connection:
+        with attached(root) as connection:
             if not _only_reads(connection, sql):
                 raise SeedlineError("The warehouse is read-only here. Give a query: SELECT, DESCRIBE, SHOW or PIVOT.")
             result = connection.execute(sql, parameters or None)

@@ -21,13 +21,14 @@ _VIEWS = (
         "rooting_guide",
         "For whom each team's fans should root in the coming week. Advice within simulation noise is left out.",
         f"""SELECT {FORECAST}, team, event, {", ".join(_GAME)},
-            CASE WHEN p_if_home > p_if_away THEN home ELSE away END AS root_for,
-            greatest(p_if_home, p_if_away) AS p_if_they_win, least(p_if_home, p_if_away) AS p_if_they_lose, p_if_draw,
+            CASE WHEN (p_if_home > p_if_away) <> (event = 'relegated') THEN home ELSE away END AS root_for,
+            CASE WHEN root_for = home THEN p_if_home ELSE p_if_away END AS p_if_they_win,
+            CASE WHEN root_for = home THEN p_if_away ELSE p_if_home END AS p_if_they_lose, p_if_draw,
             abs(p_if_home - p_if_away) AS swing, mc_error
-        FROM $game_leverage WHERE abs(p_if_home - p_if_away) > {BEYOND_NOISE} * mc_error""",
+        FROM $game_leverage WHERE swing > {BEYOND_NOISE} * mc_error AND event <> 'relegation_playoff'""",
         _shared("team", "event", *_GAME, "p_if_draw", "mc_error")
         | {
-            "root_for": "The side whose win helps the team more.",
+            "root_for": "The side whose win helps the team more: towards the event, or away from relegation.",
             "p_if_they_win": "The team's chance of the event if that side wins.",
             "p_if_they_lose": "If that side loses.",
             "swing": "The difference.",
@@ -59,7 +60,7 @@ _VIEWS = (
                 max(b.as_of) FILTER (b.as_of <= a.as_of - 7) AS week_ago_as_of
             FROM dates a JOIN dates b USING (league, season, model) WHERE b.as_of < a.as_of GROUP BY ALL
         )
-        SELECT n.league, n.season, n.model, n.as_of, n.team, n.event, n.probability,
+        SELECT n.league, n.season, n.model, n.as_of, n.team, n.event, n.probability, n.is_settled,
             previous_as_of, n.probability - p.probability AS change,
             week_ago_as_of, n.probability - w.probability AS week_change
         FROM $playoff_probabilities n JOIN earlier USING ({FORECAST})
@@ -70,6 +71,7 @@ _VIEWS = (
         _shared("team", "event")
         | {
             "probability": columns.PROBABILITY.comment,
+            "is_settled": comments(tables.PLAYOFF_PROBABILITIES)["is_settled"],
             "previous_as_of": "The date of the forecast before.",
             "change": "Since then.",
             "week_ago_as_of": "The date of the last forecast that is at least seven days older; null if none is.",

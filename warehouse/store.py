@@ -127,8 +127,11 @@ class Warehouse:
         return Reader(self.root)
 
     @contextmanager
-    def commit(self) -> Iterator[Commit]:
+    def commit(self, *, dry_run: bool = False) -> Iterator[Commit]:
         """Publishes when the block ends, unless it raises."""
+        if dry_run:
+            yield Commit(self.root)
+            return
         self.root.mkdir(parents=True, exist_ok=True)
         with self._lock:
             commit = Commit(self.root)

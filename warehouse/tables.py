@@ -83,6 +83,8 @@ SOURCES = Table(
     values=(
         text("feed", "The feed's name; null for a file.", nullable=True),
         text("path", "Where the file was, or the feed's host."),
+        text("layout", "The layout in which a file was recognised.", nullable=True),
+        Column("is_odds_archive", pa.bool_(), "Its scores give way to any other source's.", nullable=True),
         moment("first_imported_at", "When it was first read, and so when a file's prices were seen."),
         moment("imported_at", "When the file was last imported, or the feed last brought a change."),
         RUN,
@@ -95,7 +97,7 @@ SOURCE_GAMES = Table(
     values=(
         DATE,
         START,
-        optional(STAGE),
+        replace(optional(STAGE), comment=f"{STAGE.comment} Or unmarked, if it is worked out from the season's length."),
         *SIDES,
         text("home_id", "The home team's team_id."),
         text("away_id", "The away team's team_id."),

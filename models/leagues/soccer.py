@@ -39,6 +39,18 @@ def table(size: int, tiebreak: Tiebreak, events: dict[str, Any]) -> Rules:
     )
 
 
+def earlier(tiebreak: Tiebreak, formats: dict[int, tuple[int, ...]], three_points_from: int) -> dict[int, Rules]:
+    """From each season on: the clubs, and how many go down directly. Continental places are not declared."""
+    return {
+        season: replace(
+            table(size, tiebreak, {"places": {"relegated": (size - down + 1, size)}}),
+            points=Points(win=3 if season >= three_points_from else 2, tie=1),
+        )
+        for season in sorted({*formats, max(three_points_from, min(formats))})
+        for size, down in [formats[max(first for first in formats if first <= season)]]
+    }
+
+
 def docked(season: int, team: str, *points_on: tuple[int, date]) -> tuple[Deduction, ...]:
     return tuple(Deduction(season=season, date=day, team=team, points=points) for points, day in points_on)
 
@@ -50,6 +62,7 @@ EPL = League(
     late_rollovers={2020: date(2020, 8, 15)},
     franchises=clubs.ENGLAND,
     last_season=2026,
+    first_checked=2010,
     scoring=Scoring(mean=1.3, level=0.3),
     drift=Drift(
         gamma_week=0.998,
@@ -66,7 +79,8 @@ EPL = League(
         form_days=88,
         reaction=0.029,
     ),
-    eras=eras(
+    eras=earlier(Tiebreak(GOALS), {1993: (22, 3), 1994: (22, 4), 1995: (20, 3)}, 1981)
+    | eras(
         2010,
         table(20, Tiebreak(GOALS), places(4)),
         changes={2019: {"tiebreak": Tiebreak((*GOALS, "head_to_head_points", "head_to_head_away_goals"))}},
@@ -83,9 +97,15 @@ EPL = League(
 LA_LIGA = replace(
     EPL,
     name="laliga",
+    first_checked=2012,
     time_zone="Europe/Madrid",
     franchises=clubs.SPAIN,
-    eras=eras(
+    eras=earlier(
+        Tiebreak((*MINI_TABLE, *GOALS)),
+        {1993: (20, 2), 1995: (22, 2), 1996: (22, 4), 1997: (20, 2), 1999: (20, 3)},
+        1995,
+    )
+    | eras(
         2012,
         table(
             20,
@@ -101,9 +121,11 @@ LA_LIGA = replace(
 SERIE_A = replace(
     EPL,
     name="seriea",
+    first_checked=2012,
     time_zone="Europe/Rome",
     franchises=clubs.ITALY,
-    eras=eras(
+    eras=earlier(Tiebreak((*MINI_TABLE, *GOALS)), {1993: (18, 4), 2003: (18, 3), 2004: (20, 3)}, 1994)
+    | eras(
         2012,
         table(20, Tiebreak((*MINI_TABLE, *GOALS)), places(3)),
         changes={
@@ -130,10 +152,12 @@ SERIE_A = replace(
 BUNDESLIGA = replace(
     EPL,
     name="bundesliga",
+    first_checked=2012,
     time_zone="Europe/Berlin",
     franchises=clubs.GERMANY,
     scoring=Scoring(mean=1.4, level=0.29),
-    eras=eras(
+    eras=earlier(Tiebreak(GOALS), {1993: (18, 3), 2008: (18, 2)}, 1995)
+    | eras(
         2012,
         table(
             18,
@@ -151,10 +175,12 @@ FRENCH_MINI_TABLE = (*MINI_TABLE, "head_to_head_goals", "head_to_head_away_goals
 LIGUE_1 = replace(
     EPL,
     name="ligue1",
+    first_checked=2012,
     time_zone="Europe/Paris",
     franchises=clubs.FRANCE,
     scoring=Scoring(mean=1.25, level=0.31),
-    eras=eras(
+    eras=earlier(Tiebreak(GOALS), {1993: (20, 3), 1996: (20, 4), 1997: (18, 3), 2001: (18, 2), 2002: (20, 3)}, 1994)
+    | eras(
         2012,
         table(20, Tiebreak(GOALS), places(3)),
         changes={
@@ -198,6 +224,7 @@ LIGUE_1 = replace(
 BRASILEIRAO = replace(
     EPL,
     name="brasileirao",
+    first_checked=2012,
     time_zone="America/Sao_Paulo",
     rollover_month=1,
     late_rollovers={2021: date(2021, 4, 1)},

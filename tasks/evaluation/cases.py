@@ -1,6 +1,6 @@
 """Lines up a season's stored forecasts with what happened: a row for each forecast that can be scored."""
 
-from datetime import date
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -23,15 +23,18 @@ class Cases:
         self.names = np.array([team.name for team in season.teams])
         fits = self._stored(tables.FITS)
         self.honest_dates = fits.as_of[~fits.is_hindsight]
-        last = max([season.games.last_result or date.min, *season.rulings.dates])
+        last = max([season.games.last_result or season.league.window(season.year)[0], *season.rulings.dates])
         self.end = known_on(season, min(last, season.league.window(season.year)[1]))
-        self.final = Situation(self.end) if season.games.played.any() and is_finished(self.end) else None
+
+    @cached_property
+    def final(self) -> Situation | None:
+        return Situation(self.end) if self.season.games.played.any() and is_finished(self.end) else None
 
     def _stored(self, table: Table) -> pd.DataFrame:
         rows = self.reader.read(table, league=self.season.league.name, season=self.season.year, model=self.model)
         return rows.drop_columns(["league", "model", "run_id"]).to_pandas(date_as_object=False)
 
-    def games(self) -> pd.DataFrame:
+    def games(self, *, with_lines: bool = True) -> pd.DataFrame:
         """Each result on the field, with the last forecast from before its day, and its closing line."""
         games = self.season.games[self.season.games.played]
         lines = dict(zip(self.end.games.game_id, self.end.games.fair, strict=True))
@@ -51,6 +54,7 @@ class Cases:
 
         # On neutral ground in the postseason, a forecast cannot know whom the league will call the host.
         stored = self._stored(tables.GAME_PROBABILITIES).drop(columns=["date", "season"])
+        stored = stored[with_lines | ~stored.has_line]
         series = stored[~stored.game_id.str.startswith("regular:")]
         turned = series.rename(columns={"home": "away", "away": "home", "p_home": "p_away", "p_away": "p_home"})
         by_teams = pd.concat([series, turned]).drop(columns="game_id").drop_duplicates(["as_of", "home", "away"])

@@ -11,7 +11,7 @@ from seedline.models.teams import Team, slug
 from seedline.tasks.feeds.coverage import COVERAGE
 from seedline.tasks.feeds.listings import FeedError, Listing
 from seedline.tasks.merging.listed import Row, pair_of
-from seedline.tasks.readers.plain import check_result
+from seedline.tasks.readers.rows import check_result
 
 _COPIED = ("entry", "stage", "status", "decided", "neutral", "game_number", "week", "first_date")
 _NEVER = datetime.max.replace(tzinfo=UTC)

@@ -43,7 +43,7 @@ def derive(commit: Commit, workspace: Workspace, name: str, season: int, run: Ru
     """Returns what changed."""
     league, where = workspace.league(name), {"league": name, "season": season}
     sources, listed, prices = (commit.read(table, **where).to_pylist() for table in SOURCE_TABLES)
-    merge = Merge(sources, listed, league.rules(season))
+    merge = Merge(sources, listed, league, season)
     games, teams = games_and_teams(league, season, merge, check=check)
     odds = merged_odds(merge, prices, league.time_zone)
     known = {club.team_id for club in league.franchises} | set(commit.read(TEAMS, **where)["team_id"].to_pylist())
@@ -54,10 +54,14 @@ def derive(commit: Commit, workspace: Workspace, name: str, season: int, run: Ru
     for row, fair in zip(odds, fair_probabilities(quotes, league.log_odds_per_point).tolist(), strict=True):
         row.update(zip(("p_home", "p_draw", "p_away"), fair, strict=True))
     before = {row["game_id"]: row for row in commit.read(GAMES, **where).to_pylist()}
+    old_prices = _quotes(commit.read(ODDS, **where).to_pylist())
     members = [team._asdict() | {"team": team.name} for team in teams]
     for table, rows in ((TEAMS, members), (GAMES, games), (ODDS, odds)):
         commit.replace(table, table.from_dicts(rows, run_id=run.run_id, **where), **where)
 
+    if (disputes := merge.disputes()) and run.flow == "import":
+        workspace.note(f"Sources differ on {len(disputes)} games of {name} {season}; the first that is named stands.")
+        workspace.note(some(disputes, 5, "\n"))
     kept = [(before[game["game_id"]], game) for game in games if game["game_id"] in before]
     return where | {
         "games": len(games),
@@ -66,7 +70,14 @@ def derive(commit: Commit, workspace: Workspace, name: str, season: int, run: Ru
         "added": len(games) - len(kept),
         "changed": sum(any(old[name] != new[name] for name in _COMPARED) for old, new in kept),
         "removed": len(before) - len(kept),
+        "repriced": sum(old_prices.get(game, new) != new for game, new in _quotes(odds).items()),
+        "conflicts": len(disputes),
     }
+
+
+def _quotes(odds: list[Row]) -> dict[str, list]:
+    """Each game's newest."""
+    return {row["game_id"]: [row[name] for name in QUOTES] for row in odds}
 
 
 def _check(league: League, season: int, games: list[Row], teams: Sequence[Team], merge: Merge) -> None:

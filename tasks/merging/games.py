@@ -1,6 +1,7 @@
 """Works out which rows of a season's sources are the same game.
 
-Precedence: a result beats none, and a file's result a feed's. Then the latest word wins: a file's last import, or
+Precedence: a result beats none; a file's result beats a feed's, and either beats an odds archive's. Then the latest
+word wins: a file's last import, or
 the last time that a feed changed the row. A blank never erases a value.
 """
 
@@ -10,14 +11,16 @@ from datetime import date, datetime
 from itertools import combinations, groupby
 
 from seedline.models.games import game_ids
-from seedline.models.rules import Rules
+from seedline.models.league import League
+from seedline.tasks.feeds.coverage import COVERAGE
 from seedline.tasks.merging.listed import Game, Row, pair_of, score_of
 from seedline.tasks.merging.makeups import join_makeups
+from seedline.tasks.merging.stages import mark_stages
 
 
 class Merge:
-    def __init__(self, sources: Iterable[Row], rows: Iterable[Row], rules: Rules) -> None:
-        self.sources, self.rules = {source["source"]: source for source in sources}, rules
+    def __init__(self, sources: Iterable[Row], rows: Iterable[Row], league: League, season: int) -> None:
+        self.sources, self.rules = {source["source"]: source for source in sources}, league.rules(season)
         self.spans: dict[str, tuple[date, date]] = {}
         self.prices_only: list[Row] = []
         same_day = defaultdict(list)
@@ -29,7 +32,10 @@ class Merge:
             self.spans[row["source"]] = min(first, row["date"]), max(last, row["date"])
             same_day[pair_of(row), row["date"]].append(row)
         games = [self._game(rows) for day in same_day.values() for rows in _doubleheader(day)]
-        games = join_makeups([game for game in self._join_moved(games) if not self._is_withdrawn(game)], rules)
+        if any(game.is_unmarked for game in games):
+            coverage = COVERAGE.get(league.name)
+            mark_stages(games, self.rules, coverage.playin_until.get(season) if coverage else None)
+        games = join_makeups([game for game in self._join_moved(games) if not self._is_withdrawn(game)], self.rules)
         games.sort(key=lambda game: (game.first_listed, game.pairing, game.best["date"]))
         self.by_id = dict(zip(game_ids(game.pairing for game in games), games, strict=True))
 
@@ -45,6 +51,20 @@ class Merge:
             )
         return sorted(merged, key=lambda row: (row["date"], row["game_number"] or 1, row["game_id"]))
 
+    def disputes(self) -> list[str]:
+        """What each source says of the games on which they differ, the one that stands first."""
+        return [
+            " against ".join(
+                "{away} {away_score} at {home} {home_score} ({place})".format(**row, place=self.place(row)).replace(
+                    " None", ""
+                )
+                for row in game.rows
+            )
+            + f" on {game.best['date']}"
+            for game in self.by_id.values()
+            if len({self.sources[name]["path"] for name in game.sources}) > 1 and game.is_disputed
+        ]
+
     def recency(self, source: str) -> tuple[datetime, str]:
         return self.sources[source]["imported_at"], source
 
@@ -57,7 +77,8 @@ class Merge:
         def precedence(row: Row) -> tuple:
             source, is_played = self.sources[row["source"]], row["status"] == "played"
             said_at = row["changed_at"] or source["imported_at"]
-            return is_played, is_played and not source["feed"], said_at, row["source"], row["date"]
+            trust = 0 if not is_played else 1 if source["is_odds_archive"] else 2 if source["feed"] else 3
+            return trust, said_at, row["source"], row["date"]
 
         return Game(sorted(rows, key=precedence, reverse=True))
 

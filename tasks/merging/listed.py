@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from seedline.tasks.readers.layout import UNMARKED
+
 Row = dict[str, Any]
 
 
@@ -18,6 +20,7 @@ def score_of(row: Row) -> dict[str, int] | None:
 @dataclass(eq=False)
 class Game:
     rows: list[Row]  # by precedence
+    found_stage: str = "regular"  # if no source states one
 
     def first(self, name: str, default: Any = None) -> Any:
         return next((row[name] for row in self.rows if row[name] is not None), default)
@@ -32,7 +35,17 @@ class Game:
 
     @property
     def stage(self) -> str:
-        return self.first("stage", "regular")
+        return next((row["stage"] for row in self.rows if row["stage"] not in (None, UNMARKED)), self.found_stage)
+
+    @property
+    def is_unmarked(self) -> bool:
+        return {row["stage"] for row in self.rows} - {None} == {UNMARKED}
+
+    @property
+    def is_disputed(self) -> bool:
+        """Whether sources differ on its score, or on who was at home."""
+        scores = [score for row in self.rows if (score := score_of(row))]
+        return any(score != scores[0] for score in scores) or len({row["home_id"] for row in self.rows}) > 1
 
     @property
     def pairing(self) -> tuple[str, str, str]:

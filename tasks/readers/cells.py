@@ -133,7 +133,7 @@ def moment(text: str, order: DateOrder) -> datetime:
         if match := _NUMERIC_DATE.fullmatch(text):
             first, second, year, rest = match.groups()
             month, day = (second, first) if order == "dmy" else (first, second)
-            text = f"{'20' * (len(year) == 2)}{year}-{month}-{day}{rest}"
+            text = f"{'' if len(year) == 4 else '19' if int(year) >= 70 else '20'}{year}-{month}-{day}{rest}"
         # A part that the text lacks would be taken from the default, so two defaults show it up.
         with warnings.catch_warnings(action="ignore"):
             one, two = (parser.parse(text, default=day) for day in (datetime(2000, 1, 1), datetime(2004, 3, 3)))
@@ -151,17 +151,18 @@ def moment(text: str, order: DateOrder) -> datetime:
 class Dates:
     """Reads a column of dates, settling from all of them whether the day or the month comes first."""
 
-    def __init__(self, column: Iterable[str], order: DateOrder | None = None) -> None:
+    def __init__(self, column: Iterable[str], order: DateOrder | None = None, usual: DateOrder | None = None) -> None:
         texts = sorted(set(column))
         numeric = [match for text in texts if (match := _NUMERIC_DATE.fullmatch(text))]
         day_first, month_first = (sum(int(match[part]) > 12 for match in numeric) for part in (1, 2))
+        order = order or (None if day_first or month_first else usual)
         self.order: DateOrder = order or ("dmy" if day_first >= month_first else "mdy")
         self.is_settled = bool(order) or bool(day_first) != bool(month_first)
         self._is_mixed = bool(day_first and month_first)
         # Tools write plain dates as midnight UTC, which is not the evening before.
         self._has_times = any(re.search(r"\d:\d", text) and self._time(text) != time() for text in texts)
 
-    def read(self, text: str, time_zone: str) -> date:
+    def read(self, text: str, time_zone: str, written_in: str | None = None) -> date:
         match = _NUMERIC_DATE.fullmatch(text)
         if match and not self.is_settled and int(match[1]) != int(match[2]) and max(map(int, match.group(1, 2))) <= 12:
             cause = "mixes day-first and month-first dates" if self._is_mixed else "never shows which comes first"
@@ -169,6 +170,8 @@ class Dates:
         when = moment(text, self.order)
         if not 1900 < when.year < 2200:
             raise ValueError("is not a date of any season")
+        if written_in and not when.tzinfo and re.search(r"\d:\d", text):
+            when = when.replace(tzinfo=ZoneInfo(written_in))
         return (when.astimezone(ZoneInfo(time_zone)) if when.tzinfo and self._has_times else when).date()
 
     def _time(self, text: str) -> time:

@@ -1,20 +1,17 @@
-"""The plain games format. Every row is checked, and one fault refuses the whole file."""
+"""Reads and checks one game from a record with the plain format's columns."""
 
-import hashlib
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from seedline.models import odds
-from seedline.models.errors import SeedlineError, some
+from seedline.models.errors import some
 from seedline.models.league import League
 from seedline.models.teams import Names, slug
 from seedline.tasks.readers import cells
-from seedline.tasks.readers.sheets import column_key, read_sheet
+from seedline.tasks.readers.layout import UNMARKED, Layout
 
 REQUIRED = {"date", "home", "away"}
-MOST_FAULTS = 10
 BOOKED_RANGE = 0.99, 1.3  # what one bookmaker's implied chances can add up to
 
 READERS: dict[str, Callable[[str], Any]] = {
@@ -30,7 +27,7 @@ READERS: dict[str, Callable[[str], Any]] = {
     "home_score": cells.whole(0, 999),
     "away_score": cells.whole(0, 999),
     "decided": cells.one_of({"REG": "reg(ulation)?", "OT": r"\d*ot|overtime", "SO": "so|shootout"}),
-    "neutral": cells.one_of({True: "1|t(rue)?|y(es)?", False: "0|f(alse)?|no?"}),
+    "neutral": cells.yes,
     "game_number": cells.whole(0, 9),
     "week": cells.whole(0, 99),
     "home_ml": cells.moneyline,
@@ -42,74 +39,42 @@ READERS: dict[str, Callable[[str], Any]] = {
     "spread": cells.handicap,
     "total": cells.total,
 }
-_COLUMNS = {name.replace("_", ""): name for name in READERS} | {"hometeam": "home", "awayteam": "away"}
+
+_MARKETS = ("home_ml", "away_ml", "home_odds", "draw_odds", "away_odds")
+_RESULT = ("status", "home_score", "away_score", "decided")  # without them, a row only brings its prices
 
 Row = dict[str, Any]
 
 
-@dataclass
-class GamesFile:
-    path: Path
-    source: str
-    rows: list[Row] = field(default_factory=list)
-    ignored_columns: list[str] = field(default_factory=list)
+class LeftOutError(Exception):
+    """A download's row that is not wanted, with the reason."""
 
 
-def read_games(
-    path: Path,
-    find_league: Callable[[str], League],
-    league: str | None = None,
-    season: int | None = None,
-    date_order: cells.DateOrder | None = None,
-) -> GamesFile:
-    sheet = read_sheet(path, [REQUIRED], lambda name: _COLUMNS.get(column_key(name), name))
-    if repeated := {name for name in sheet.header if name in READERS and sheet.header.count(name) > 1}:
-        raise SeedlineError(f"{path} has more than one column named {', '.join(sorted(repeated))}. Keep one.")
-    if not league and "league" not in sheet.header:
-        raise SeedlineError(f"{path} has no league column. Name the league with --league.")
-    if not sheet.rows:
-        raise SeedlineError(f"{path} has a header, but no games.")
-    digest = hashlib.sha256(bytes(path.resolve()) + b"\0" + sheet.content).hexdigest()[:10]
-    games = GamesFile(
-        path, f"{path.name}#{digest}", [], [name for name in sheet.header if name and name not in READERS]
-    )
-
-    records = [dict(zip(sheet.header, row, strict=False)) for _, row in sheet.rows]
-    reader = _RowReader(find_league, league, season, cells.Dates((r.get("date", "") for r in records), date_order))
-    faults = []
-    for (line, row), record in zip(sheet.rows, records, strict=True):
-        try:
-            if any(row[len(sheet.header) :]):
-                raise ValueError(
-                    f"{len(row)} cells under a header of {len(sheet.header)}; quote a cell that holds the separator"
-                )
-            games.rows.append(reader.read(record, line))
-        except (ValueError, SeedlineError) as fault:
-            faults.append(f"{path}, line {line}: {fault}")
-            if len(faults) == MOST_FAULTS:
-                faults.append("There may be more.")
-                break
-    if faults:
-        raise SeedlineError("\n".join(["Nothing was imported.", *faults]))
-    # People mark overtime, and leave regulation blank.
-    if any(row["decided"] for row in games.rows):
-        for game in games.rows:
-            game["decided"] = game["decided"] or ("REG" if game["status"] == "played" else None)
-    return games
-
-
-class _RowReader:
+class RowReader:
     def __init__(
-        self, find_league: Callable[[str], League], league: str | None, season: int | None, dates: cells.Dates
+        self,
+        find_league: Callable[[str], League],
+        league: str | None,
+        season: int | None,
+        dates: cells.Dates,
+        layout: Layout,
     ) -> None:
         self.find_league, self.season, self.dates = find_league, season, dates
-        self.league = find_league(league).name if league else None
+        self.league, self.layout = league, layout
+        self.defects: list[str] = []
         self.names: dict[tuple[str, int], Names] = {}
         self.teams: dict[tuple[str, int, str], tuple[str, str]] = {}
         self.lines: dict[tuple, tuple[int, str]] = {}
 
     def read(self, record: dict[str, str], line: int) -> Row:
-        row: Row = {name: _cell(name, record.get(name, ""), read) for name, read in READERS.items()}
+        row: Row = dict.fromkeys(READERS)
+        if self.layout.is_download and record.get("stage") == UNMARKED:
+            row["stage"], record = UNMARKED, record | {"stage": ""}
+        for name, read in READERS.items():
+            try:
+                row[name] = cells.read(name, record[name], read) if record.get(name) else row[name]
+            except ValueError as fault:
+                self._leave_out(row, line, fault, (name,) if name in (*_MARKETS, "spread", "total") else ())
         if missing := [name for name in sorted(REQUIRED) if row[name] is None]:
             raise ValueError(f"no {some(missing, separator=', ')}")
         league = self._league(row)
@@ -118,28 +83,49 @@ class _RowReader:
             row[f"{side}_id"], row[side] = self._team(league, row["season"], row[side])
         if row["home_id"] == row["away_id"]:
             raise ValueError(f"{row['home']} cannot play itself")
-        check_result(row, league)
-        _check_prices(row, league)
+        try:
+            check_result(row, league)
+        except ValueError as fault:
+            self._leave_out(row, line, fault, () if self.layout.has_sound_scores else _RESULT)
+        try:
+            _check_prices(row, league)
+        except ValueError as fault:
+            self._leave_out(row, line, fault, _MARKETS)
         self._check_unique(row, line)
         row["quoted_p_home"], row["entry"] = row.pop("p_home"), str(line)
         return row
+
+    def _leave_out(self, row: Row, line: int, fault: ValueError, names: tuple[str, ...]) -> None:
+        if not (names and self.layout.is_download):
+            raise fault
+        row.update(dict.fromkeys(names))
+        self.defects.append(f"line {line}: {re.split('[;,] (?:count|where)', str(fault))[0]}")
+
+    def _unwanted(self, fault: str, reason: str) -> Exception:
+        """In a download, --league and --season choose among the rows."""
+        return LeftOutError(reason) if self.layout.is_download else ValueError(fault)
 
     def _league(self, row: Row) -> League:
         if not (name := row["league"] or self.league):
             raise ValueError("no league")
         league = self.find_league(name)
         if self.league not in (None, league.name):
-            raise ValueError(f"the league is {league.name}, but --league says {self.league}")
+            raise self._unwanted(f"the league is {league.name}, but --league says {self.league}", f"of {league.name}")
         if league.games_from:
             raise ValueError(f"{league.name} uses the games of {league.games_from}; import them under that name")
         row["league"] = league.name
         return league
 
     def _date(self, row: Row, league: League) -> None:
-        row["date"] = day = _cell("date", row["date"], lambda text: self.dates.read(text, league.time_zone))
-        if None not in (row["season"], self.season) and row["season"] != self.season:
-            raise ValueError(f"the season is {row['season']}, but --season says {self.season}")
-        row["season"] = season = row["season"] or self.season or league.season_of(day)
+        row["date"] = day = cells.read(
+            "date", row["date"], lambda text: self.dates.read(text, league.time_zone, self.layout.time_zone)
+        )
+        stated = None if self.layout.is_download else self.season
+        row["season"] = season = row["season"] or stated or league.season_of(day)
+        if self.season not in (None, season):
+            raise self._unwanted(f"the season is {season}, but --season says {self.season}", "of other seasons")
+        if self.layout.is_download and season < min(league.eras):
+            raise LeftOutError(f"from before {min(league.eras)}, when the declared rules of {league.name} begin")
         first, last = league.window(season)
         if not first <= day <= last:
             raise ValueError(
@@ -159,7 +145,7 @@ class _RowReader:
         return self.teams[league.name, season, spelling]
 
     def _check_unique(self, row: Row, line: int) -> None:
-        if row["status"] in ("postponed", "cancelled"):
+        if row["status"] in ("postponed", "cancelled", None):
             return
         for side, other in (("home", "away"), ("away", "home")):
             slot = row["league"], row["date"], row["game_number"] or 1, row[f"{side}_id"]
@@ -169,13 +155,6 @@ class _RowReader:
                     f"duplicate game: line {first_line} already has {row[side]} against {opponent} on {row['date']}; "
                     "if it is a doubleheader, tell the games apart with game_number"
                 )
-
-
-def _cell(name: str, text: str, read: Callable[[str], Any]) -> Any:
-    try:
-        return None if text.lower() in cells.BLANKS else read(text)
-    except ValueError as fault:
-        raise ValueError(f"{name} {text[:60]!r} {fault}") from None
 
 
 def check_result(row: Row, league: League) -> None:
@@ -188,7 +167,7 @@ def check_result(row: Row, league: League) -> None:
     if home is None:
         row["decided"] = None
         return
-    is_series = row["stage"] not in (None, "regular") and rules.rounds
+    is_series = row["stage"] in ("playin", "playoff") and rules.rounds
     if home == away and (is_series or (not league.scoring.tie_share and rules.points.ties_count)):
         raise ValueError(f"the score is {home}-{away}, but this game cannot end level; count a shoot-out as one goal")
     is_sudden_death = row["decided"] == "SO" or (row["decided"] == "OT" and league.scoring.shootout)

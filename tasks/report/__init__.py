@@ -1,0 +1,1 @@
+"""`report`: a static site of the newest forecasts, which needs no network."""
