@@ -37,6 +37,12 @@ def without_starters(tape: Tape) -> Tape:
     return tape._replace(league=replace(tape.league, drift=replace(tape.league.drift, starter_share=0)))
 
 
+def without_totals(tape: Tape) -> Tape:
+    games = tape.games.copy()
+    games["total"] = np.nan
+    return tape._replace(games=games)
+
+
 IDEAS: dict[str, str | Callable[[Tape], Tape]] = {
     "Reaction to margins": "reaction",
     "Form": "sigma_form",
@@ -44,6 +50,7 @@ IDEAS: dict[str, str | Callable[[Tape], Tape]] = {
     "Postseason home": without_effects("postseason_home"),
     "Each ground": "sigma_home",
     "Rotation": without_starters,
+    "Its totals": without_totals,
 }
 
 

@@ -29,7 +29,15 @@ def chapters(games: pd.DataFrame, names: list[str], weeks: int) -> list[Chapter]
         home, away = (rows[side].map(names.index).to_numpy() for side in ("home", "away"))
         days, scores = rows.date.to_numpy("datetime64[D]"), rows[["home_score", "away_score"]].to_numpy(float)
         return Meetings(
-            days, rows.week.to_numpy() - 1, home, away, home >= 0, logit(rows.p_home.to_numpy()), scores, home < 0
+            days,
+            rows.week.to_numpy() - 1,
+            home,
+            away,
+            home >= 0,
+            logit(rows.p_home.to_numpy()),
+            scores,
+            home < 0,
+            np.nan * home,
         )
 
     return [

@@ -1,10 +1,20 @@
 """The entry point, where every failure becomes a message and an exit status."""
 
+import errno
 import gc
 import io
 import os
 import signal
 import sys
+
+_FULL = ". Free some space, and run it again. What was published before is untouched."
+_LOCKED = ". Allow this user to write or read there, or choose another folder."
+_REMEDIES: dict[int | None, str] = {
+    errno.ENOSPC: _FULL,
+    errno.EDQUOT: _FULL,
+    errno.EACCES: _LOCKED,
+    errno.EROFS: _LOCKED,
+}
 
 
 def main() -> None:
@@ -38,7 +48,7 @@ def run(arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
     except (SeedlineError, OSError) as error:
-        tell(f"Error: {error}")
+        tell(f"Error: {error}{_REMEDIES.get(getattr(error, 'errno', None), '')}")
         return 1
     except KeyboardInterrupt:
         tell("Interrupted. What was published before is untouched.")

@@ -22,6 +22,7 @@ class Meetings(Columns):
     edge: np.ndarray  # the market's log-odds for the home side; NaN if unpriced
     scores: np.ndarray  # (game, 2), in regulation; NaN if unplayed
     is_postseason: np.ndarray
+    total: np.ndarray  # the over/under line, or NaN
 
     @property
     def is_priced(self) -> np.ndarray:

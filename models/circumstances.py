@@ -6,7 +6,8 @@ EFFECTS = ("home_advantage", "postseason_home", "back_to_back", "rest")
 LEAST_REST, MOST_REST = 2, 14  # days; less is a back-to-back, and more does no further good
 TURNS = 6  # of a rotation that are remembered
 # How much of the starter's worth of 4, 5 and 6 games ago returns today: with no day off since the first, and with one.
-_STARTERS = np.array([[0.0, 0.78, 0.1], [0.2, 0.68, 0.0]])
+_STARTERS = np.array([[0.0, 0.86, 0.09], [0.14, 0.67, 0.0]])
+_BREAK_DAYS, _AFTER_A_BREAK = 8, 0.25  # five games that took so long had a break, in which rotations are reordered
 
 
 def in_turn(home: np.ndarray, away: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -35,7 +36,8 @@ def effects_of(
 
 def starter_shares(day: np.ndarray, home: np.ndarray, away: np.ndarray) -> np.ndarray:
     """The weights of each side's turns of 4, 5 and 6 games ago, shaped (game, 2, 3). A starter needs four days off."""
-    return _STARTERS[(_days_since(day, home, away, 4) > 4).astype(int)]
+    shares = _STARTERS[(_days_since(day, home, away, 4) > 4).astype(int)]
+    return shares * np.where(_days_since(day, home, away, 5) < _BREAK_DAYS, 1, _AFTER_A_BREAK)[..., None]
 
 
 def starters_ahead(starters: np.ndarray, shares: np.ndarray, home: np.ndarray, away: np.ndarray) -> np.ndarray:

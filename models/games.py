@@ -73,6 +73,7 @@ class Prices(Columns):
     book: np.ndarray  # numbered from 0
     seen: np.ndarray  # datetime64, by the clock in the league's time zone
     fair: np.ndarray  # (price, 3): home, draw (NaN if two-way), away
+    total: np.ndarray  # the over/under line, or NaN
 
 
 @dataclass(frozen=True)

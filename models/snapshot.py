@@ -26,6 +26,7 @@ class Fixtures(Games):
 
     is_decider: np.ndarray  # played to break a tie in the final table
     fair: np.ndarray  # (game, 3): the market's home, draw and away; NaN if unpriced
+    total: np.ndarray  # its over/under line, or NaN
     results: np.ndarray  # (game, 2): each side's, home first
     scored: np.ndarray  # (game, 2)
     conceded: np.ndarray  # (game, 2)
@@ -78,7 +79,7 @@ class Snapshot(Edition):
 
     @cached_property
     def chapter(self) -> Chapter:
-        return _chapter(self, self.games, self.games.fair, self.week + 1)
+        return _chapter(self, self.games, self.week + 1, self.games.fair, self.games.total)
 
     def describe(self, game: int) -> str:
         home, away = (self.teams[side[game]].name for side in (self.games.home, self.games.away))
@@ -115,7 +116,7 @@ def known_on(season: Season, as_of: date, odds_cutoff: datetime | None = None) -
         away_score=games.away_score * played,
         decided=np.maximum(games.decided, REGULATION) * played,
     )
-    fixtures = Fixtures(**vars(known), is_decider=_deciders(season), fair=_market(season, cutoff), **_sides(known))
+    fixtures = Fixtures(**vars(known), is_decider=_deciders(season), **_market(season, cutoff), **_sides(known))
     rulings = season.rulings.known(season.year, as_of)
     for award in rulings.awards:
         _apply(award, fixtures, season)
@@ -141,18 +142,19 @@ def known_on(season: Season, as_of: date, odds_cutoff: datetime | None = None) -
 def chapter_of(season: Season) -> Chapter:
     """An earlier season, as it was played on the field."""
     played = season.games.played
-    games, fair = season.games[played], _market(season, season.games.day.max() + _END_OF_DAY)[played]
-    return _chapter(season, games, fair, int(np.ptp(games.day) // WEEK) + 1 if len(games) else 1)
+    games, market = season.games[played], _market(season, season.games.day.max() + _END_OF_DAY)
+    weeks = int(np.ptp(games.day) // WEEK) + 1 if len(games) else 1
+    return _chapter(season, games, weeks, market["fair"][played], market["total"][played])
 
 
-def _chapter(edition: Edition, games: Games, fair: np.ndarray, weeks: int) -> Chapter:
+def _chapter(edition: Edition, games: Games, weeks: int, fair: np.ndarray, total: np.ndarray) -> Chapter:
     """A game that is priced but still to come goes into the last week."""
     scores = np.column_stack([games.home_score, games.away_score]).astype(float)
     level = np.maximum(scores.min(axis=1, keepdims=True) - edition.league.scoring.overtime_scores, 0)
     scores = np.where(games.played[:, None], np.where(games.decided[:, None] >= OVERTIME, level, scores), np.nan)
     week = np.minimum((games.day - games.day.min()) // WEEK, weeks - 1) if len(games) else games.home
     meetings = Meetings(
-        games.day, week, games.home, games.away, ~games.neutral, home_edge(fair), scores, games.stage != REGULAR
+        games.day, week, games.home, games.away, ~games.neutral, home_edge(fair), scores, games.stage != REGULAR, total
     )
     is_evidence = games.played | (meetings.is_priced & (games.status == SCHEDULED))
     return Chapter(edition.year, edition.teams, weeks, meetings[is_evidence])
@@ -183,7 +185,7 @@ def _deciders(season: Season) -> np.ndarray:
     return extra | ((games.stage != REGULAR) & (not rules.rounds))
 
 
-def _market(season: Season, cutoff: np.datetime64) -> np.ndarray:
+def _market(season: Season, cutoff: np.datetime64) -> dict[str, np.ndarray]:
     """Each book's last price before both the cutoff and the game, and then the median of the books."""
     prices, days = season.prices, season.games.day
     prices = prices[
@@ -197,7 +199,10 @@ def _market(season: Season, cutoff: np.datetime64) -> np.ndarray:
     oldest = np.where(days + _END_OF_DAY > cutoff, np.maximum(oldest, cutoff - WEEK), oldest)
     current = newest_first[newest_first.seen >= oldest[newest_first.game]]
     _, last = np.unique(current.book * len(days) + current.game, return_index=True)
-    return consensus(current.game[last], current.fair[last], len(days))
+    total, quoted = np.full(len(days), np.nan), current[~np.isnan(current.total)]
+    games, newest = np.unique(quoted.game, return_index=True)
+    total[games] = quoted.total[newest]
+    return {"fair": consensus(current.game[last], current.fair[last], len(days)), "total": total}
 
 
 def _deductions(season: Season, rulings: Rulings) -> np.ndarray:

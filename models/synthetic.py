@@ -63,7 +63,9 @@ def invent_season(
         decided,
         every < 0,
     )
-    prices = Prices(np.arange(len(edge)), 0 * every, day, chances if league.scoring.three_way else two_way)
+    prices = Prices(
+        np.arange(len(edge)), 0 * every, day, chances if league.scoring.three_way else two_way, np.nan * edge
+    )
     return Season(league, year, teams, games, prices, np.full(len(teams), np.nan)), paths - paths.mean(
         axis=1, keepdims=True
     )

@@ -137,6 +137,7 @@ def _prices(reader: Reader, league: League, year: int, games: Games, method: Mar
             [datetime.fromtimestamp(micro / 1e6, zone).replace(tzinfo=None) for micro in seen], "datetime64[us]"
         ),
         fair=fair_probabilities(quotes, league.log_odds_per_point, method),
+        total=quotes["total"],
     )
     return prices[prices.game != NOT_STATED]
 

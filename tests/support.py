@@ -19,13 +19,16 @@ from seedline.models.snapshot import known_on
 from seedline.models.standings import Standings
 from seedline.models.synthetic import invent_season
 from seedline.models.teams import Team
+from seedline.tasks.backfilling import Backfill
 from seedline.tasks.compute import cache_fits
+from seedline.tasks.crews import hired
 from seedline.tasks.feeds.client import Client
 from seedline.tasks.ingesting import Ingester
 from seedline.tasks.seasons import load_season
 from seedline.tasks.settings import load_settings
 from seedline.tasks.workspace import Workspace
 from seedline.warehouse import catalog
+from seedline.warehouse.tables import FIT_TABLES, SIMULATION_TABLES, STANDINGS
 
 
 class Outcome(NamedTuple):
@@ -114,7 +117,7 @@ def season_of(league, year, *results, **rules):
         decided=marked(DECIDED),
         neutral=np.zeros(len(parts), bool),
     )
-    prices = Prices(np.zeros(0, int), np.zeros(0, int), games.day[:0], np.zeros((0, 3)))
+    prices = Prices(np.zeros(0, int), np.zeros(0, int), games.day[:0], np.zeros((0, 3)), np.zeros(0))
     return Season(league, year, teams, games, prices, np.full(len(teams), np.nan))
 
 
@@ -139,8 +142,7 @@ def fixed_outlook(snapshot, strengths=0.0, home_advantage=0.0, gamma_week=1.0, s
 
 
 def play(snapshot, seasons=2000, random_seed=0, threads=1, **outlook):
-    upcoming = Situation(snapshot).upcoming
-    return simulate(snapshot, upcoming, fixed_outlook(snapshot, **outlook), seasons, random_seed, threads)
+    return simulate(Situation(snapshot), fixed_outlook(snapshot, **outlook), seasons, random_seed, threads)
 
 
 def position(snapshot, team_id):
@@ -184,3 +186,25 @@ def invented_rows(league, year, through="9999"):
 
 def query(workspace, sql):
     return catalog.query(workspace.warehouse.root, sql).rows
+
+
+def outputs(workspace, where="true"):
+    """Every forecast table's rows, without what differs from run to run."""
+    return {
+        table.name: query(
+            workspace,
+            f"SELECT * EXCLUDE (run_id{', cpu_seconds' * (table.name == 'fits')}) FROM {table.name} "
+            f"WHERE {where} ORDER BY ALL",
+        )
+        for table in (STANDINGS, *FIT_TABLES, *SIMULATION_TABLES)
+    }
+
+
+def backfill(workspace, league, years, every="week", model="blend", simulations=200, workers=1, cluster=None):
+    """The flow's steps, without Prefect."""
+    with hired(workspace.settings, workers, cluster) as crew:
+        work = Backfill(workspace, workspace.league(league), model, simulations, None, crew, lambda *_: None)
+        work.plan(years, every)
+        for year in work.years:
+            work.publish(year)
+    return work

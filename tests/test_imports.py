@@ -54,7 +54,8 @@ def test_light_commands_load_neither_prefect_nor_jax(seedline, tmp_path):
     script = f"""
 import sys
 from seedline.cli.main import run
-for command in ("--help", "sql SELECT(1)", "standings epl", "show epl", "matchup epl Arsenal Fulham"):
+for command in ("--help", "sql SELECT(1)", "standings epl", "show epl", "matchup epl Arsenal Fulham", "runs",
+    "what-if epl --wins-out Arsenal --simulations 5000", "evaluate epl --seasons 2023"):
     assert run([*command.split(), "--warehouse", {str(tmp_path / "warehouse")!r}]) == 0
 assert not {{"jax", "numpyro", "prefect"}} & set(sys.modules)
 """

@@ -2,7 +2,8 @@
 
 import glob
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from string import Template
 from typing import Any, NamedTuple
@@ -73,8 +74,9 @@ def _digest(root: Path, manifest: Manifest) -> str:
     return hashlib.sha256(ascii((root, manifest.commit, TABLES, VIEWS)).encode()).hexdigest()
 
 
-def rebuild(root: Path, manifest: Manifest) -> None:
-    """Call under the warehouse's lock."""
+@contextmanager
+def rebuilt(root: Path, manifest: Manifest) -> Iterator[None]:
+    """Builds the catalog aside, and swaps it in after the block. Use it under the warehouse's lock."""
     aside = root / f".{CATALOG}.new"
     for leftover in root.glob(f"{aside.name}*"):
         leftover.unlink()
@@ -96,11 +98,17 @@ def rebuild(root: Path, manifest: Manifest) -> None:
                 _create(connection, view._replace(sql=Template(view.sql).substitute(recent)))
             connection.execute("COMMIT; CHECKPOINT")
     except duckdb.Error as error:
-        raise SeedlineError(f"Cannot build {root / CATALOG}: {error}") from None
+        raise SeedlineError(f"Cannot build {root / CATALOG}. {error}{_remedy(error)}") from None
+    yield
     # Read-only, because a client that wrote to it would leave a log that DuckDB replays onto the next catalog.
     aside.chmod(0o444)
     (root / f"{CATALOG}.wal").unlink(missing_ok=True)
     swap_in(aside, root / CATALOG)
+
+
+def _remedy(error: duckdb.Error) -> str:
+    is_damage = ".parquet" in str(error) and not isinstance(error, duckdb.BinderException | duckdb.ParserException)
+    return "\nIf that file is the warehouse's, it is damaged. Restore it from a backup." if is_damage else ""
 
 
 def is_current(root: Path, manifest: Manifest) -> bool:
@@ -132,7 +140,8 @@ def query(root: Path, sql: str, parameters: Sequence[object] = ()) -> Rows:
         with attached(root) as connection:
             if not _only_reads(connection, sql):
                 raise SeedlineError("The warehouse is read-only here. Give a query: SELECT, DESCRIBE, SHOW or PIVOT.")
+            connection.execute("SET lock_configuration = true")
             result = connection.execute(sql, parameters or None)
             return Rows([column[0] for column in result.description], result.fetchall())
     except duckdb.Error as error:
-        raise SeedlineError(f"The query failed. {error}") from None
+        raise SeedlineError(f"The query failed. {error}{_remedy(error)}") from None

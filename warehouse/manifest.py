@@ -2,14 +2,14 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from seedline.models.errors import SeedlineError
 from seedline.warehouse.tables import TABLES
 
 FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
+MANIFEST, SPARE = "manifest.json", "manifest.spare.json"
 
 
 @dataclass
@@ -22,9 +22,10 @@ class Manifest:
     @classmethod
     def load(cls, root: Path) -> "Manifest":
         path = root / MANIFEST
+        remedy = f"Copy {SPARE} over it." if (root / SPARE).exists() else "Restore it from a backup."
         if not path.exists():
             if stored_files(root):
-                raise SeedlineError(f"{path} is missing, though the folder holds data. Restore it from a backup.")
+                raise SeedlineError(f"{path} is missing, though the folder holds data. {remedy}")
             return cls()
         try:
             content = json.loads(path.read_bytes())
@@ -35,12 +36,16 @@ class Manifest:
                 )
             return cls(**{name: content[name] for name in vars(cls())})
         except (ValueError, KeyError, TypeError) as error:
-            raise SeedlineError(f"{path} is damaged ({error!r}). Restore it from a backup.") from None
+            raise SeedlineError(f"{path} is damaged ({error!r}). {remedy}") from None
 
     def save(self, root: Path) -> None:
-        aside = root / f".{MANIFEST}.new"
-        aside.write_text(json.dumps(asdict(self), indent=1, sort_keys=True), encoding="utf-8")
-        swap_in(aside, root / MANIFEST)
+        """Twice, since it is the one file without which no other can be read."""
+        asides = {name: root / f".{name}.new" for name in (MANIFEST, SPARE)}
+        content = json.dumps(vars(self), indent=1, sort_keys=True)
+        for aside in asides.values():
+            aside.write_text(content, encoding="utf-8")
+        for name, aside in asides.items():
+            swap_in(aside, root / name)
 
     @property
     def live(self) -> set[str]:

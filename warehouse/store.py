@@ -95,16 +95,23 @@ class Commit(Reader):
         if not (self.root / MANIFEST).exists():
             self.manifest.save(self.root)  # so that data without a manifest always means damage
         self.manifest.commit = uuid.uuid4().hex[:12]
-        for (table, partition), rows in self._changed.items():
-            files = self.manifest.files.setdefault(table.name, {})
-            files.pop(partition, None)
-            if rows.num_rows:
-                files[partition] = self._write(table, partition, rows)
         now = time.time()
-        unused = stored_files(self.root) - self.manifest.live
-        self.manifest.retired = {path: self.manifest.retired.get(path, now) for path in unused}
-        self.manifest.save(self.root)
-        catalog.rebuild(self.root, self.manifest)
+        try:
+            for (table, partition), rows in self._changed.items():
+                files = self.manifest.files.setdefault(table.name, {})
+                files.pop(partition, None)
+                if rows.num_rows:
+                    files[partition] = self._write(table, partition, rows)
+            unused = stored_files(self.root) - self.manifest.live
+            self.manifest.retired = {path: self.manifest.retired.get(path, now) for path in unused}
+            with catalog.rebuilt(self.root, self.manifest):
+                self.manifest.save(self.root)
+        except (OSError, SeedlineError):
+            # On a full disk, what was written in vain would keep it full.
+            if Manifest.load(self.root).commit != self.manifest.commit:
+                for written in self.root.glob(f"data/*/*-{self.manifest.commit}.parquet"):
+                    written.unlink()
+            raise
         for path, since in self.manifest.retired.items():
             if now - since > KEEP_RETIRED_SECONDS:
                 (self.root / path).unlink()
@@ -148,4 +155,5 @@ class Warehouse:
             with self._lock:
                 manifest = Manifest.load(self.root)
                 if not catalog.is_current(self.root, manifest):
-                    catalog.rebuild(self.root, manifest)
+                    with catalog.rebuilt(self.root, manifest):
+                        pass

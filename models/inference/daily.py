@@ -16,6 +16,10 @@ from seedline.models.scoring import BIGGEST_SURPRISE, LINE_TAILS
 NEWCOMER_SPREAD = 1.5  # in sigma_seasons
 GAP_SPREAD = 2.0  # the variance that a missing season adds, in sigma_season's
 
+# A line cannot tell a good home starter from a poor visiting one, but a low total says that one of them is good.
+RUNS_PER_STARTER, STARTER_PER_RUN = 2.5, 0.07  # a starter's worth is in log-odds
+PARK_RATE, RUNS_RATE, BIGGEST_RUNS = 0.08, 0.12, 2.0  # how a total's surprise, up to so many runs, is learnt
+
 PARAMETERS = (
     *("sigma_game", "sigma_week", "sigma_form", "form_days", "sigma_season", "sigma_home"),
     *("gamma_season", "reaction"),
@@ -36,13 +40,14 @@ GAME = np.dtype(
         ("sides", int, 2),
         ("ground", int),
         ("line", float),  # NaN if unpriced
+        ("total", float),  # the over/under line less the sport's usual total; NaN if there is none
         ("margin", float),  # NaN if unplayed
         ("effects", float, len(EFFECTS)),
         ("shares", float, (2, 3)),
     ]
 )
 BELIEFS = ("lasting", "form", "lasting_variance", "covariance", "form_variance", "reactions")
-TEAM = np.dtype([*((name, float) for name in BELIEFS), ("starters", float, TURNS)])
+TEAM = np.dtype([*((name, float) for name in BELIEFS), ("starters", float, TURNS), ("runs", float), ("park", float)])
 EFFECT = np.dtype([("mean", float), ("variance", float)])
 
 
@@ -179,11 +184,21 @@ def _observe(
         team.lasting_variance -= lasting * lasting * weight
         team.covariance -= lasting * form * weight
         team.form_variance -= form * form * weight
-        if sport.starter_share:
-            starter = _starter(game, side, team) + sign * is_priced * sport.starter_share * error
-            for turn in range(TURNS - 1, 0, -1):
-                team.starters[turn] = team.starters[turn - 1]
-            team.starters[0] = starter
+    if sport.starter_share:
+        _turn_rotations(game, teams[game.sides[0]], teams[game.sides[1]], is_priced * sport.starter_share * error)
+
+
+@inlined
+def _turn_rotations(game: Record, home: Record, away: Record, gap: float) -> None:
+    ours, theirs = _starter(game, 0, home), _starter(game, 1, away)
+    runs = game.total - home.park - home.runs - away.runs + RUNS_PER_STARTER * (ours + theirs)
+    runs = 0.0 if np.isnan(runs) else game.effects[0] * min(max(runs, -BIGGEST_RUNS), BIGGEST_RUNS)
+    home.park += PARK_RATE * runs
+    for team, starter in ((home, ours + gap), (away, theirs - gap)):
+        team.runs += RUNS_RATE * runs
+        for turn in range(TURNS - 1, 0, -1):
+            team.starters[turn] = team.starters[turn - 1]
+        team.starters[0] = starter - STARTER_PER_RUN * runs
 
 
 @numba.njit(nogil=True, error_model="numpy", fastmath=True)

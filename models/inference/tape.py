@@ -51,6 +51,7 @@ def tape_of(league: League, chapters: Sequence[Chapter], first_day: np.datetime6
     games = np.zeros(len(met), daily.GAME)
     games["sides"], games["ground"] = np.column_stack([met.home, met.away]), len(EFFECTS) + line.ground[order]
     games["line"], games["margin"] = met.edge, met.scores[:, 0] - met.scores[:, 1]
+    games["total"] = met.total - 2 * league.scoring.mean
     games["effects"] = effects_of(met.day, met.home, met.away, met.hosted, met.is_postseason)
     games["shares"] = starter_shares(met.day, met.home, met.away)
 

@@ -126,7 +126,7 @@ MLB = League(
         sigma_form=0.011,
         form_days=34,
         reaction=0.0075,
-        starter_share=0.33,
+        starter_share=0.31,
     ),
     eras=eras(
         2010,

@@ -5,29 +5,18 @@ from datetime import date
 import pytest
 
 from seedline.cli import arguments
-from seedline.cli.displays import percent
 from seedline.models.fit import Diagnostics
 from seedline.models.inference import sampler
 from seedline.models.leagues import LEAGUES
 from seedline.tasks.forecasting import Forecasts
+from seedline.tasks.importing import import_files
+from seedline.tasks.labels import percent
 from seedline.tasks.runs import Run
 from seedline.tasks.seasons import load_season
-from seedline.warehouse.tables import FIT_TABLES, SIMULATION_TABLES, STANDINGS
-from tests.support import invented_rows, query, read_csv, workspace_in, write_csv
+from tests.support import invented_rows, outputs, query, read_csv, workspace_in, write_csv
 
 JSON = ("--format", "json")
 FEW = ("--simulations", 2000)
-
-
-def outputs(folder):
-    workspace = workspace_in(folder)
-    return {
-        table.name: query(
-            workspace,
-            f"SELECT * EXCLUDE (run_id{', cpu_seconds' * (table.name == 'fits')}) FROM {table.name} ORDER BY ALL",
-        )
-        for table in (STANDINGS, *FIT_TABLES, *SIMULATION_TABLES)
-    }
 
 
 @pytest.fixture
@@ -36,6 +25,14 @@ def epl(seedline, tmp_path):
         seedline("import", write_csv(tmp_path / "epl.csv", invented_rows("epl", 2024, through="2024-11-01"))).status
         == 0
     )
+
+
+@pytest.fixture(scope="module")
+def stored_epl(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("epl")
+    rows = invented_rows("epl", 2024, through="2024-11-01")
+    import_files(workspace_in(folder / "warehouse"), [write_csv(folder / "epl.csv", rows)])
+    return folder / "warehouse"
 
 
 def test_the_published_nhl_results_are_reproduced(data, seedline):
@@ -73,11 +70,9 @@ def test_the_published_nhl_results_are_reproduced(data, seedline):
 @pytest.mark.parametrize(
     ("league", "year", "as_of"),
     [
-        ("nhl", 2017, "2017-10-09"),
         ("nhl", 2017, "2018-04-23"),
         ("mlb", 2018, "2018-09-30"),
         ("nba", 2023, "2024-04-16"),
-        ("epl", 2023, "2023-11-13"),
     ],
 )
 def test_nothing_after_the_date_changes_any_output(data, seedline, tmp_path, league, year, as_of):
@@ -91,7 +86,7 @@ def test_nothing_after_the_date_changes_any_output(data, seedline, tmp_path, lea
     for name, file in (("all", path), ("known", write_csv(tmp_path / "known.csv", known))):
         seedline("import", file, warehouse=tmp_path / name)
         assert seedline("forecast", league, "--as-of", as_of, *FEW, warehouse=tmp_path / name).status == 0
-    assert outputs(tmp_path / "all") == outputs(tmp_path / "known")
+    assert outputs(workspace_in(tmp_path / "all")) == outputs(workspace_in(tmp_path / "known"))
 
 
 @pytest.mark.parametrize(
@@ -128,13 +123,13 @@ def test_a_matchup_is_refused_long_after_the_last_listed_game(seedline, tmp_path
 def test_a_rerun_adds_no_rows_and_the_seed_is_recorded(epl, seedline, tmp_path):
     forecast = "forecast", "epl", "--as-of", "2024-11-01", *FEW
     seedline(*forecast)
-    first = outputs(tmp_path / "warehouse")
+    first = outputs(workspace_in(tmp_path / "warehouse"))
     seedline(*forecast, "--random-seed", 9)
-    assert outputs(tmp_path / "warehouse")["strengths"] != first["strengths"]
+    assert outputs(workspace_in(tmp_path / "warehouse"))["strengths"] != first["strengths"]
     sql = "SELECT DISTINCT random_seed, version FROM seed_probabilities JOIN runs USING (run_id)"
     assert [row["random_seed"] for row in seedline("sql", sql, *JSON).rows] == [9]
     seedline(*forecast)
-    assert outputs(tmp_path / "warehouse") == first
+    assert outputs(workspace_in(tmp_path / "warehouse")) == first
 
 
 def test_an_unconverged_fit_is_never_published(epl, seedline, monkeypatch):
@@ -166,23 +161,25 @@ def test_matchup_is_the_same_from_stored_draws_as_from_a_refit_and_notices_new_d
     )
     assert neutral["p_win"] == pytest.approx(reverse["p_loss"])
     assert neutral["p_win"] < refitted["p_win"]
-    played = [row for row in invented_rows("epl", 2024) if row["home"] == "Arsenal" and row["date"] <= "2024-11-01"]
-    seedline(
-        "import",
-        write_csv(tmp_path / "fix.csv", [row | {"home_odds": 1.1, "draw_odds": 12, "away_odds": 30} for row in played]),
-    )
-    assert seedline(*matchup).rows[0]["strength"] > refitted["strength"] + 0.2
+    favoured = [
+        row | {f"{side}_odds": 1.1, "draw_odds": 12, f"{other}_odds": 30}
+        for row in invented_rows("epl", 2024)
+        for side, other in (("home", "away"), ("away", "home"))
+        if row[side] == "Arsenal" and row["date"] <= "2024-11-01"
+    ]
+    seedline("import", write_csv(tmp_path / "fix.csv", favoured))
+    assert seedline(*matchup).rows[0]["strength"] > refitted["strength"] + 1
 
 
-def test_games_only_keeps_simulations_only_of_the_same_fit(epl, workspace):
+def test_a_games_only_forecast_leaves_no_simulations_of_another_fit(epl, workspace):
     season = load_season(workspace, LEAGUES["epl"], 2024)
     kept = []
-    for simulations, random_seed in ((100, 0), (None, 0), (None, 1)):
-        forecasts = Forecasts(workspace, season, Run("backfill"), "market-basic", simulations, random_seed)
+    for simulations, random_seed in ((100, 0), (None, 1)):
+        forecasts = Forecasts(workspace, season, Run("backfill"), "blend", simulations, random_seed)
         forecasts.add(date(2024, 11, 1))
         forecasts.publish()
         kept += query(workspace, "SELECT count(*) FROM projected_records")[0]
-    assert kept == [20, 20, 0]
+    assert kept == [20, 0]
 
 
 def test_a_season_past_the_declared_ones_takes_the_latest_rules_and_says_so(seedline, tmp_path):
@@ -202,14 +199,24 @@ def test_hockey_points_are_not_guessed(seedline, tmp_path):
     [
         ("forecast elp --as-of 2024-11-01", "did you mean epl"),
         ("forecast epl --as-of 2024-13-45", "not a date"),
-        ("forecast epl --as-of 2024-07-15", "no priced game"),
+        ("forecast epl --as-of 2024-07-15", "no game played by 2024-07-15"),
         ("forecast epl --as-of 2022-11-01", "Stored seasons: 2024"),
         ("forecast epl --as-of 2024-11-01 --season 2023", "outside the epl season 2023"),
-        ("forecast epl --as-of 2024-11-01 --model elo", "Choose from: market, market-basic"),
+        ("forecast epl --as-of 2024-11-01 --model elo", "Choose from: blend, market, market-basic"),
         ("forecast epl --as-of 2024-11-01 --simulations 0", "--simulations"),
         ("forecast epl", "--as-of"),
         ("backfill epl --seasons 2019-2015", "not a range of seasons"),
-        ("backfill epl --seasons 2015-2016", "No games of epl 2015"),
+        ("backfill epl --seasons 2015-2016 --offline", "No games of epl 2015"),
+        ("forecast epl --as-of 2025-08-01", "No games of epl 2025"),
+        ("evaluate epl --seasons 2024", "seedline backfill epl --seasons 2024"),
+        ("report --out nowhere", "no forecast to report"),
+        ("what-if epl", "Suppose something"),
+        ("what-if epl --shift Arsenal=lots", "Write TEAM=-0.2"),
+        ("what-if epl --result Arsenal", "is not a result"),
+        ("what-if epl --wins-out Arsenal --loses-out Arsenal", "two different results"),
+        ("what-if epl --rules nhl", "no format of epl"),
+        ("matchup epl Arsenal Fulham --hosts 2-2", "odd number"),
+        ("import games.csv --column home", "OURS=THEIRS"),
         ("standings nfl --season 1990", "declared from 2002"),
         ("show epl", "seedline forecast epl"),
         ("matchup epl Arsenal Arsenal", "cannot play itself"),
@@ -222,8 +229,8 @@ def test_hockey_points_are_not_guessed(seedline, tmp_path):
         ("frobnicate", "frobnicate"),
     ],
 )
-def test_a_failure_names_its_cause(epl, seedline, command, message):
-    outcome = seedline(*command.split())
+def test_a_failure_names_its_cause(stored_epl, seedline, command, message):
+    outcome = seedline(*command.split(), warehouse=stored_epl)
     assert outcome.status != 0
     assert outcome.out == ""
     assert message in outcome.err

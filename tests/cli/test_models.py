@@ -32,7 +32,7 @@ def test_forecast_matchup_and_export_agree_and_know_nothing_later(epl, seedline,
     assert seedline("matchup", "epl", home, away, *JSON).rows[0]["p_win"] == pytest.approx(chance, abs=0.004)
     assert "Is the stronger" in seedline("matchup", "epl", home, away, "--best-of", 3).out
     scored = query(workspace, "SELECT count(attack_per_game), avg(home_advantage_per_game) FROM strengths")[0]
-    assert scored == (20 * (not MODELS[model].needs_odds), pytest.approx(0.22, abs=0.15))
+    assert scored == (20 * (not MODELS[model].reads_odds), pytest.approx(0.22, abs=0.15))
 
     assert seedline("export", "epl", "--out", tmp_path / "fit.nc").status == 0
     with warnings.catch_warnings(action="ignore"):
@@ -71,7 +71,7 @@ def test_the_latest_outlook_is_the_default_models(epl, seedline, workspace, monk
     seedline("forecast", "epl", "--as-of", "2024-08-01", *FEW)
     seedline("forecast", "epl", *DAY, "--model", "poisson", *FEW)
     newest = "SELECT DISTINCT model FROM latest_outlook"
-    assert query(workspace, newest) == [("market",)] == [(seedline("show", "epl", *JSON).rows[0]["model"],)]
+    assert query(workspace, newest) == [("blend",)] == [(seedline("show", "epl", *JSON).rows[0]["model"],)]
     assert query(workspace, "SELECT DISTINCT played FROM latest_outlook") == [(0,)]
     monkeypatch.setenv("SEEDLINE_MODELS__EPL", "poisson")
     seedline("forecast", "epl", *DAY, *FEW)
@@ -82,7 +82,10 @@ def test_the_nba_from_scores_alone(data, seedline, tmp_path):
     columns = ("league", "date", "stage", "home", "away", "home_score", "away_score")
     rows = [{name: row[name] for name in columns} for row in read_csv(data / "games/nba/2018.csv")]
     seedline("import", write_csv(tmp_path / "nba.csv", rows))
-    assert "need no odds" in seedline("forecast", "nba", "--as-of", "2019-01-07").err
+    assert "need no odds" in seedline("forecast", "nba", "--as-of", "2019-01-07", "--model", "market").err
+    by_default = seedline("forecast", "nba", "--as-of", "2019-01-07", *FEW, *JSON)
+    assert "falls back on their scores" in by_default.err
+    assert max(by_default.rows, key=lambda row: row["best_record"])["team"] == "Milwaukee Bucks"
     rows = seedline("forecast", "nba", "--as-of", "2019-01-07", "--model", "poisson", *FEW, *JSON).rows
     events = ("make_playoffs", "best_record", "worst_record", "first_pick")
     assert [sum(row[event] for row in rows) for event in events] == pytest.approx([16, 1, 1, 1])

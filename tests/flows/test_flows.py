@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import subprocess
+from pathlib import Path
 
 import duckdb
 import httpx
@@ -31,6 +32,7 @@ def test_the_demo_prints_odds_from_a_warehouse_of_its_own_and_leaves_no_process(
     assert done.returncode == 0, done.stderr
     assert sum(row["make_playoffs"] for row in json.loads(done.stdout)) == pytest.approx(16)
     assert "simulated" in done.stderr
+    assert "are simulated" in Path(done.stderr.rpartition("The report: ")[2].strip()).read_text()
     assert not (tmp_path / "real").exists()
     assert marked("demo") == []
 
@@ -38,9 +40,7 @@ def test_the_demo_prints_odds_from_a_warehouse_of_its_own_and_leaves_no_process(
 def test_a_real_season_is_backfilled_for_every_monday(data, api, tmp_path):
     folder = ("--warehouse", tmp_path)
     run("import", data / "games/nhl/2017.csv", *folder)
-    done = run(
-        "backfill", "nhl", "--seasons", 2017, "--model", "market-basic", "--offline", *folder, PREFECT_API_URL=api
-    )
+    done = run("backfill", "nhl", "--seasons", 2017, "--simulations", 2000, "--offline", *folder, PREFECT_API_URL=api)
     assert done.returncode == 0, done.stderr
     assert "COMPLETED" in {flow["state_type"] for flow in httpx.post(f"{api}/flow_runs/filter").json()}
 
@@ -63,7 +63,7 @@ def test_a_real_season_is_backfilled_for_every_monday(data, api, tmp_path):
         ) == {("make_playoffs", 16), ("win_title", 1)}
         assert distinct("SELECT count(*) FROM game_probabilities ANTI JOIN games USING (game_id, home, away)") == {(0,)}
         assert distinct("SELECT min_ess >= 400 AND max_rhat <= 1.01 AND divergences = 0 FROM fits") == {(True,)}
-        assert distinct("SELECT count(DISTINCT as_of) FROM draws") == {(2,)}
+        assert distinct("SELECT count(DISTINCT as_of) <= 3, max(as_of)::TEXT FROM draws") == {(True, "2018-06-04")}
         # What is settled stays so, and by the last Monday all but the title is.
         assert distinct(
             "SELECT count(DISTINCT probability) FROM playoff_probabilities WHERE is_settled GROUP BY team, event"

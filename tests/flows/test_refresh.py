@@ -1,5 +1,6 @@
 """The refresh through the installed command, and on its schedule against a real Prefect server."""
 
+import asyncio
 import json
 import os
 import signal
@@ -51,7 +52,7 @@ def test_one_league_fails_the_others_are_published_and_prefect_shows_it(api, rep
     replay(EPL + NFL, "2024-09-20").fail("403", "games.csv|football/nfl")
     done = run(
         *("refresh", "nfl", "epl", "nhl", "--simulations", 1000, "--format", "json"),
-        *("--warehouse", workspace.warehouse.root),
+        *("--warehouse", workspace.warehouse.root, "--report", site := workspace.warehouse.root / "site"),
         PREFECT_API_URL=api,
         PREFECT_LOGGING_EXTRA_LOGGERS="httpx",
         SEEDLINE_NOTIFY_BLOCK="custom-webhook/desk",
@@ -62,6 +63,7 @@ def test_one_league_fails_the_others_are_published_and_prefect_shows_it(api, rep
     assert "nfl: nflverse: 127.0.0.1" in done.stderr
     assert "Traceback" not in done.stderr
     assert query(workspace, "SELECT DISTINCT league, as_of::TEXT FROM latest_outlook") == [("epl", "2024-09-20")]
+    assert "Fri 20 Sep 2024" in (site / "epl/index.html").read_text()
     assert ["answered 403" in message for message in webhook] == [True]
 
     artifacts = {
@@ -76,6 +78,16 @@ def test_one_league_fails_the_others_are_published_and_prefect_shows_it(api, rep
     stored = b"".join(path.read_bytes() for path in workspace.warehouse.root.rglob("*") if path.is_file())
     tables = [query(workspace, f"FROM {table}") for table in ("runs", "sources")]
     assert KEY not in f"{done.stderr}{flow_runs}{logs}{stored}{tables}"
+
+
+def test_the_flow_runs_where_an_event_loop_is_running_as_in_a_notebook(api, replay, workspace):
+    from seedline.flows.refresh import refresh
+
+    async def cell():
+        return refresh(["epl"], simulations=100, warehouse=workspace.warehouse.root)
+
+    replay(EPL, "2024-08-20")
+    assert [row["outcome"] for row in asyncio.run(cell())] == ["published"]
 
 
 def test_a_backfill_fetches_its_seasons(api, replay, workspace):

@@ -44,3 +44,9 @@ def test_one_stray_book_does_not_move_the_consensus():
     books = np.array([[0.34, np.nan, 0.66], [0.99, np.nan, 0.01], [0.33, np.nan, 0.67], [0.6, np.nan, 0.4]])
     merged = odds.consensus(np.array([0, 0, 0, 2]), books, 3)
     np.testing.assert_allclose(merged[:, 0], [0.34, np.nan, 0.6])
+
+
+def test_a_book_that_skips_a_game_shifts_no_price():
+    home = np.array([0.1, 0.5, 0.9, 0.2, 0.8])
+    fair = consensus(np.array([0, 1, 2, 0, 2]), np.column_stack([home, np.nan * home, 1 - home]), 4)
+    np.testing.assert_allclose(fair[:, 0], [0.15, 0.5, 0.85, np.nan])

@@ -145,7 +145,7 @@ def test_silence_is_stale_where_no_schedule_says_what_is_due(history):
 def test_playoffs_can_begin_before_the_last_games_that_cannot_matter(history):
     situation = Situation(snapshot := real(history, "nhl", 2020, "2021-05-17"))
     assert (len(situation.upcoming), len(situation.bracket.series), situation.bracket.is_seeded) == (2, 8, False)
-    assert sorted(set(play(snapshot, 200).events["make_playoffs"].times)) == [0, 200]
+    assert sorted(set(play(snapshot, 200).events["make_playoffs"])) == [0, 200]
 
 
 def test_a_hole_in_the_playoffs_is_refused(history):
@@ -174,7 +174,7 @@ def test_a_price_counts_only_if_seen_by_the_day_and_before_the_game():
     game, start = 100, season.games.day[100]
     seen = start + DAY * np.array([-5, -2, 1])
     fair = np.array([[chance, np.nan, 1 - chance] for chance in (0.1, 0.2, 0.3)])
-    season = replace(season, prices=Prices(np.full(3, game), np.zeros(3, int), seen, fair))
+    season = replace(season, prices=Prices(np.full(3, game), np.zeros(3, int), seen, fair, np.full(3, np.nan)))
     lines = [known_on(season, (start + DAY * count).item()).games.fair[game, 0] for count in (-6, -5, -1, 9)]
     np.testing.assert_array_equal(lines, [np.nan, 0.1, 0.2, 0.2])
 

@@ -26,7 +26,7 @@ def test_at_its_natural_draw_rate_it_is_independent_poisson():
     margin = stats.skellam(mean * np.exp(tilt), mean * np.exp(-tilt))
     expected = np.array([[margin.sf(0), margin.pmf(0), margin.cdf(-1)]])
     assert sport.chances(home_edge(expected)) == pytest.approx(expected, abs=5e-4)
-    assert sport.total_score(home_edge(expected)) == pytest.approx(2 * mean * np.cosh(tilt), abs=0.03)
+    assert sport.expected(home_edge(expected), away_sign=1) == pytest.approx(2 * mean * np.cosh(tilt), abs=0.03)
 
 
 @pytest.mark.parametrize("league", ["nhl", "nba", "nfl", "mlb", "epl", "seriea"])

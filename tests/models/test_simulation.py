@@ -58,7 +58,7 @@ def test_each_round_sums_to_its_places(league, year):
     snapshot = eve_of(whole(league, year))
     strengths = np.random.default_rng(year).normal(0, 0.4, (50, len(snapshot.teams)))
     simulated = play(snapshot, 500, strengths=strengths, home_advantage=0.2, gamma_week=0.99, sigma_week=0.05)
-    totals = {name: event.times.sum() / 500 for name, event in simulated.events.items() if name != "first_pick"}
+    totals = {name: event.sum() / 500 for name, event in simulated.events.items() if name != "first_pick"}
     assert totals == places(league, year)
     assert (simulated.results.sum(axis=1) == 500 * snapshot.rules.games).all()
     assert (simulated.places.sum(axis=1) == 500).all()
@@ -102,7 +102,7 @@ def test_equal_teams_get_equal_odds(league):
         simulated = play(eve_of(season), 20_000 // size, shift, home_advantage=0.3)
         seasons += simulated.seasons
         for name, event in simulated.events.items():
-            times[name] += event.times
+            times[name] += event
     for count in times.values():
         assert_share(count, seasons, np.full(len(count), count.mean() / seasons))
 
@@ -170,7 +170,7 @@ def test_a_series_in_progress_goes_on_from_its_score_and_venue(history):
     snapshot = real(history, "nhl", 2017, "2018-06-04")  # Washington lead 3-1, and Vegas host games 5 and 7
     strengths = np.zeros(31)
     strengths[vegas := position(snapshot, "VGK")] = 0.25
-    titles = play(snapshot, 100_000, strengths=strengths, home_advantage=0.5).events["win_title"].times
+    titles = play(snapshot, 100_000, strengths=strengths, home_advantage=0.5).events["win_title"]
     assert_share(titles[vegas], 100_000, logistic(0.75) ** 2 * logistic(-0.25))
     assert titles[vegas] + titles[position(snapshot, "WSH")] == 100_000
 
@@ -184,15 +184,15 @@ def test_series_odds_match_enumeration():
 
 def test_the_play_in_gives_seven_and_eight_two_chances(history):
     snapshot = real(history, "nba", 2023, "2024-04-14")
-    seeds, playoffs = np.array(Standings(snapshot).table["seed"]), play(snapshot, 20_000).events["make_playoffs"].times
+    seeds, playoffs = np.array(Standings(snapshot).table["seed"]), play(snapshot, 20_000).events["make_playoffs"]
     assert_share(playoffs, 20_000, np.select([seeds == 0, seeds <= 6, seeds <= 8], [0, 1, 0.75], 0.25))
 
 
 def test_ninth_had_to_win_twice_in_the_bubble(history):
     snapshot = real(history, "nba", 2019, "2020-08-14")
     events = play(snapshot, 20_000).events
-    assert_share(events["make_playoffs"].times[position(snapshot, "MEM")], 20_000, 0.25)
-    assert {snapshot.teams[team].team_id for team in np.flatnonzero(events["make_playin"].times)} == {"POR", "MEM"}
+    assert_share(events["make_playoffs"][position(snapshot, "MEM")], 20_000, 0.25)
+    assert {snapshot.teams[team].team_id for team in np.flatnonzero(events["make_playin"])} == {"POR", "MEM"}
 
 
 @pytest.mark.parametrize(
@@ -233,7 +233,7 @@ def test_reseeding_sends_the_worst_seed_left_to_the_best():
             "epl", 2024, *results, clubs=12, games=1, round_robin=False, seeds=(Tier(best=6),), places={}, rounds=rounds
         )
         snapshot = at_end(season)
-        times = play(snapshot, 200, strengths=strengths).events["make_final"].times
+        times = play(snapshot, 200, strengths=strengths).events["make_final"]
         return {snapshot.teams[team].team_id for team in np.flatnonzero(times > 190)}
 
     assert (finalists(None), finalists("seed")) == ({"a", "f"}, {"a", "d"})
@@ -268,7 +268,7 @@ def test_a_barred_baseball_team_drops_its_chances(history):
 
 def test_level_baseball_teams_pick_by_the_season_before(history):
     snapshot = real(history, "mlb", 2017)  # Detroit and San Francisco were 64-98, after 86 and 87 wins
-    assert play(snapshot, 100).events["first_pick"].times[position(snapshot, "DET")] == 100
+    assert play(snapshot, 100).events["first_pick"][position(snapshot, "DET")] == 100
 
 
 def test_the_three_two_one_lottery(history):

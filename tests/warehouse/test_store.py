@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 
 import duckdb
 import pytest
@@ -89,7 +90,7 @@ def test_writers_killed_at_random_never_show_half_a_run(warehouse):
 
 
 def test_a_crash_after_the_commit_is_mended(warehouse, monkeypatch):
-    monkeypatch.setattr(catalog, "rebuild", lambda *_: None)
+    monkeypatch.setattr(catalog, "rebuilt", lambda *_: nullcontext())
     publish(warehouse, "second")
     monkeypatch.undo()
     assert count(warehouse) == (1, 1)

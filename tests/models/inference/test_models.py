@@ -20,7 +20,7 @@ from tests.models.inference.truths import ranks
 from tests.support import after, eve_of, invented, job, real
 
 
-@pytest.mark.parametrize(("model", "seasons"), [("market", 3), ("poisson-dynamic", 5), ("poisson", 10)])
+@pytest.mark.parametrize(("model", "seasons"), [("blend", 6), ("market", 3), ("poisson-dynamic", 5), ("poisson", 10)])
 def test_intervals_cover_the_truth_at_their_rate(model, seasons):
     shares = ranks(model, seasons, job())
     by_team = np.concatenate([values for values in shares.values() if len(values) > seasons])
@@ -89,7 +89,7 @@ def test_a_club_that_wins_everything_and_one_that_never_scores():
         poisson.fit_static(snapshot, job(priors="published"))
 
 
-@pytest.mark.parametrize("model", ["market", "poisson-dynamic"])
+@pytest.mark.parametrize("model", ["blend", "market", "poisson-dynamic"])
 def test_strengths_carry_over_less_across_a_gap_and_a_promoted_club_starts_low(model):
     last, season = chapter_of(invented("epl", 2023)), invented("epl", 2024, random_seed=1)
     last = replace(last, teams=(Team("gone", "Gone"), *last.teams[1:]))
@@ -111,7 +111,7 @@ def test_results_without_prices_are_not_passed_off_as_last_seasons_strengths():
     unpriced = replace(
         season, prices=season.prices[season.prices.game < 0], history=(chapter_of(invented("epl", 2023)),)
     )
-    with pytest.raises(MissingDataError, match="need no odds: poisson-dynamic, poisson"):
+    with pytest.raises(MissingDataError, match="need no odds: blend, poisson-dynamic, poisson"):
         market.fit(after(unpriced, 30), job())
 
 

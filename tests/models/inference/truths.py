@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from seedline.models.chapters import Chapter, Meetings
-from seedline.models.inference import market, poisson, score_priors
+from seedline.models.inference import blend, daily, market, poisson, score_priors, tape
 from seedline.models.leagues import LEAGUES
 from seedline.models.odds import logistic, logit
+from seedline.models.scoring import LINE_TAILS, outcomes
 from seedline.models.teams import Team
 
 USUAL, SPORT = LEAGUES["epl"].drift, LEAGUES["epl"].scoring
@@ -31,6 +32,7 @@ def _chapter(random, year, clubs, weeks, observe):
         hosted,
         *observe(week, home, away, hosted),
         week < 0,
+        np.nan * week,
     )
     return Chapter(year, tuple(Team(str(club), str(club)) for club in clubs), weeks, games)
 
@@ -65,6 +67,37 @@ def market_truth(random, job):
         advantage += random.normal(0, market.HOME_MOVE * true["sigma_game"])
     true |= {"home_advantage": homes.mean(), "home_advantages": homes, "strengths": _centred(theta)}
     return true, market.fit_chapters(chapters, USUAL, job)
+
+
+def blend_truth(random, job):
+    """One season, a round a week, drawn day by day. One line in ten is missing."""
+    usual, size = blend.usual_values(USUAL), len(daily.PARAMETERS)
+    true = dict(
+        zip(daily.PARAMETERS, blend.parameters_at(usual + blend.DOUBTS * random.normal(size=(1, size)))[0], strict=True)
+    )
+    homes = random.normal(USUAL.home_advantage, tape.EFFECT_DOUBT) + random.normal(0, true["sigma_home"], TEAMS)
+    lasting, form = random.normal(0, [[USUAL.sigma_start], [true["sigma_form"]]], (2, TEAMS))
+    kept, weeks, path = np.exp(-7 / true["form_days"]), WEEKS[0], []
+
+    def observe(week, home, away, hosted):
+        nonlocal lasting, form
+        lines, margins = np.zeros((2, len(week)))
+        for games in np.arange(len(week)).reshape(weeks, -1):
+            if path:
+                lasting = lasting + random.normal(0, true["sigma_week"], TEAMS)
+                form = kept * form + random.normal(0, true["sigma_form"] * np.sqrt(1 - kept**2), TEAMS)
+            edge = (lasting + form)[home[games]] - (lasting + form)[away[games]] + hosted[games] * homes[home[games]]
+            lines[games] = edge + true["sigma_game"] * random.standard_t(LINE_TAILS, len(games))
+            surprise = random.normal(size=len(games))
+            margins[games] = outcomes(SPORT).expected(np.array(0.5), -1) * 2 * lines[games] + SPORT.margin_sd * surprise
+            lasting[home[games]] += true["reaction"] * surprise
+            lasting[away[games]] -= true["reaction"] * surprise
+            path.append(lasting + form)
+        return np.where(random.random(len(week)) < 0.1, np.nan, lines), np.column_stack([margins, 0 * margins])
+
+    chapter = _chapter(random, 2000, range(TEAMS), weeks, observe)
+    true |= {"home_advantage": homes.mean(), "home_advantages": homes, "strengths": _centred(np.array(path))}
+    return true, blend.fit_tape(tape.tape_of(LEAGUES["epl"], [chapter], *chapter.games.day[[0, -1]]), job)
 
 
 def score_truth(random, job, *, is_dynamic):
@@ -111,6 +144,7 @@ def score_truth(random, job, *, is_dynamic):
 
 
 TRUTHS = {
+    "blend": blend_truth,
     "market": market_truth,
     "poisson-dynamic": lambda random, job: score_truth(random, job, is_dynamic=True),
     "poisson": lambda random, job: score_truth(random, job, is_dynamic=False),

@@ -1,11 +1,14 @@
+import gzip
+import io
 import re
 from datetime import date
 
+import pandas as pd
 import pytest
 
 from seedline.models.errors import SeedlineError
-from seedline.tasks.readers import delimited
-from seedline.tasks.readers.plain import read_games
+from seedline.tasks.readers import sheets
+from seedline.tasks.readers.files import Options, read_games
 
 CLEAN = """league,season,date,stage,home,away,home_score,away_score,decided,neutral,home_ml,away_ml,spread
 nhl,2017,2017-10-05,regular,Montreal Canadiens,Boston Bruins,3,2,SO,0,100,-120,1.5
@@ -19,7 +22,7 @@ def read(tmp_path, workspace):
     def rows(content, **options):
         path = tmp_path / "games.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return [{**row, "line": None} for row in read_games(path, workspace.league, **options).rows]
+        return [{**row, "entry": None} for row in read_games(path, workspace.league, Options(**options)).rows]
 
     return rows
 
@@ -60,6 +63,7 @@ VARIANTS = {
     "month first": dates("%m/%d/%y"),
     "dots": dates("%d.%m.%Y"),
     "words": dates("%a %b %d %Y"),
+    "no year": dates("%-d-%b"),
     "compact": dates("%Y%m%d"),
     "midnight": dates("%Y-%m-%dT00:00:00Z"),
     "utc times": CLEAN.replace("10-05", "10-06T02:00Z")
@@ -99,7 +103,7 @@ def test_ambiguous_dates_are_refused_unless_the_order_is_given(read):
         ("-1100", "inf", "home_ml 'inf' is not a number"),
         ("2017-10-21", "2017-02-30", "date '2017-02-30' is not a date"),
         ("2017-10-21", "2017-21-10", "date '2017-21-10' is not a date"),
-        ("2017-10-21", "21 Oct", "date '21 Oct' is not a whole date"),
+        ("2017-10-21", "Oct 2017", "date 'Oct 2017' is not a whole date"),
         ("2017-10-21", "2019-10-21", "date 2019-10-21 is outside the nhl season 2017"),
         ("2017-10-21", "", "no date"),
         ("1,4,REG", "1,,REG", "only one of home_score and away_score"),
@@ -129,7 +133,10 @@ def test_a_bad_row_is_refused_by_file_line_and_cause(read, right, wrong, message
         (CLEAN.replace("spread", "home_ml"), "more than one column named home_ml"),
         (CLEAN.splitlines()[0], "no games"),
         ("date,home,away\n2018-01-13,Jets,Wild", "--league"),
-        (b"PK\x03\x04\x00\x00\xff\x81\x00", "not a text file"),
+        (b"PK\x03\x04\x00\x00\xff\x81\x00", "is damaged"),
+        (b"PAR1\x00\x00", "is damaged"),
+        (b"\x1f\x8b\x08\x00", "is damaged"),
+        (b"\x89PNG\x00\x00\xff\x81\x00", "not a text file"),
     ],
 )
 def test_a_bad_file_is_refused(read, content, message):
@@ -145,6 +152,51 @@ def test_options_that_contradict_the_file_are_refused(read):
 
 
 def test_a_file_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(delimited, "MOST_BYTES", 100)
+    monkeypatch.setattr(sheets, "MOST_BYTES", 100)
     with pytest.raises(SeedlineError, match="over the limit"):
         read(CLEAN)
+
+
+def saved_as(kind, text):
+    rows, file = pd.read_csv(io.StringIO(text), parse_dates=["date"]), io.BytesIO()
+    rows.to_excel(file, index=False, startrow=2, startcol=1) if kind == "xlsx" else rows.to_parquet(file)
+    return file.getvalue()
+
+
+def test_a_workbook_parquet_and_gzip_give_the_same_rows(read):
+    for content in (saved_as("xlsx", CLEAN), saved_as("parquet", CLEAN), gzip.compress(CLEAN.encode())):
+        assert read(content) == read(CLEAN)
+
+
+def test_what_unpacks_past_the_limit_is_refused(read, monkeypatch):
+    long = CLEAN + CLEAN.partition("\n")[2] * 700
+    packed = saved_as("xlsx", long), saved_as("parquet", long), gzip.compress(long.encode())
+    monkeypatch.setattr(sheets, "MOST_BYTES", 120_000)
+    for content in packed:
+        assert len(content) < 120_000
+        with pytest.raises(SeedlineError, match=r"over the limit.*unpacked"):
+            read(content)
+
+
+def test_other_headings_are_named_by_the_user(read):
+    renamed = CLEAN.replace(",home,away,home_score,", ",Host,home,Goals (H),")
+    assert read(renamed, columns={"home": "host", "away": "Home", "home_score": "Goals (H)"}) == read(CLEAN)
+    with pytest.raises(SeedlineError, match="--column home=Host"):
+        read(renamed)
+    with pytest.raises(SeedlineError, match="did you mean home_score"):
+        read(renamed, columns={"home_scor": "Goals (H)"})
+    with pytest.raises(SeedlineError, match="spread cannot be found"):
+        read(CLEAN, columns={"spread": "Line"})
+
+
+def test_a_year_column_completes_the_dates_unless_it_names_the_season(read):
+    def days(*years, dates=("4-Oct", "31-Dec", "2-Jan"), **options):
+        lines = (f"{day},{year},Jets,Wild,0.55" for day, year in zip(dates, years, strict=True))
+        return [row["date"] for row in read("\n".join(["date,year,home,away,p_home", *lines]), league="nhl", **options)]
+
+    expected = [date(2017, 10, 4), date(2017, 12, 31), date(2018, 1, 2)]
+    assert days(2017, 2017, 2018) == days(2018, 2018, 2018, season=2017) == days(*["2017-18"] * 3) == expected
+    assert days(2017, 2017, 2018, dates=("10/4", "12/31", "1/2")) == expected
+    assert days(2017, 2017, 2018, dates=("2026-10-04", "2026-12-31", "2026-01-02")) == expected
+    with pytest.raises(SeedlineError, match=r"runs through New Year. Give --season"):
+        days(2018, 2018, 2018)
