@@ -38,7 +38,7 @@ def _bounds(situation: Situation) -> tuple[np.ndarray, np.ndarray]:
     size, champion = len(format_.teams), state.FIRST_ROUND + len(rules.playoff_rounds)
     least, most = np.zeros((state.FACTS, size), int), np.full((state.FACTS, size), state.TEAMS)
     most[[state.PLAYED_IN, state.IS_BEST, state.IS_WORST]], most[state.FINISH] = 1, champion
-    if situation.snapshot.is_hindsight or (rules.stoppage and not bracket.is_seeded):
+    if rules.stoppage and not bracket.is_seeded:
         return least, most
 
     lowest, highest = situation.standings.reach(situation.upcoming)

@@ -40,12 +40,14 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def _compile_once():
+    from seedline.models.engine.kernel import play_seasons
     from seedline.tasks.compute import cache_fits, cache_kernels, find_device
 
     cache = Path(os.environ["SEEDLINE_CACHE"])
     find_device("cpu")
     cache_fits(cache)
     cache_kernels(cache)
+    play_seasons.compile = FileLock(cache / "simulator.lock")(play_seasons.compile)  # the others then load it
     yield
     shutil.rmtree(_HOME)
     gc.freeze()

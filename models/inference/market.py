@@ -10,7 +10,7 @@ The paper has one home_advantage (its alpha) for all seasons, sigma_start = sigm
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -51,24 +51,27 @@ class Data(NamedTuple):
 
 
 def usual_prior(usual: Array) -> Array:
+    """The emulator's first coordinate is left idle: it would extrapolate along a precision that has no bound."""
     values = usual + np.array(list(DOUBTS.values())) * jnp.stack([numpyro.sample(name, Normal()) for name in DOUBTS])
-    return _point(-2 * values[:5], values[5], jax.nn.sigmoid(values[6]))
+    return jnp.concatenate([jnp.zeros(1), -2 * values[:5], values[5:6], jax.nn.sigmoid(values[6:])])
 
 
 def published_prior(_: Array) -> Array:
     """The bound is 10,000 in the code behind the paper's results, though its text says 1,000."""
     precisions = jnp.stack([numpyro.sample(name, Uniform(0, 10_000)) for name in SIGMAS[:4]])
     gammas = numpyro.sample("gamma_week", Uniform(0, 1.5)), numpyro.sample("gamma_season", Uniform(0, 1))
-    return _point(jnp.log(precisions), *gammas)
+    return jnp.concatenate([jnp.log(precisions[:1]), jnp.log(precisions[1:] / precisions[0]), jnp.stack(gammas)])
 
 
-def _point(log_precisions: Array, gamma_week: Array, gamma_season: Array) -> Array:
-    ratios = log_precisions[1:] - log_precisions[0]
-    return jnp.concatenate([log_precisions[:1], ratios, jnp.stack([gamma_week, gamma_season])])
+def _log_precisions(points: Any) -> list[Any]:
+    """Of SIGMAS, from either prior's points, shaped (coordinate, lane). The paper has no sigma_start."""
+    first, *rest = points[:-2]
+    return rest if len(rest) == len(SIGMAS) else [first, *(first + ratio for ratio in rest)]
 
 
 def exact(points: Array, data: Data, noise: Array) -> tuple[Deviance, States]:
-    game, (week, season, home, *start) = jnp.exp(points[0]), jnp.exp(-points[0] - points[1:-2])  # variances
+    log_game, *others = _log_precisions(points)
+    game, (week, season, home, *start) = jnp.exp(log_game), (jnp.exp(-each) for each in others)  # variances
     gamma_week, gamma_season = points[-2:]
     passed, is_new = data.seasons_passed[:, None, None], data.is_new[..., None]
     # Each season that is missing adds its own drift, and shrinks what came before.
@@ -83,7 +86,7 @@ def exact(points: Array, data: Data, noise: Array) -> tuple[Deviance, States]:
 
 
 VARIANTS = {
-    "default": Collapsed("market", usual_prior, exact, tuple(DOUBTS), start=(0.0,) * 7, reach=(2.5,) * 7),
+    "default": Collapsed("market", usual_prior, exact, tuple(DOUBTS), start=(0.0,) * 7, reach=()),
     "published": Collapsed(
         "market-published",
         published_prior,
@@ -125,14 +128,13 @@ def fit_chapters(chapters: Sequence[Chapter], usual: Drift, job: Job, *, keep_al
         [*np.log([getattr(usual, name) for name in SIGMAS]), usual.gamma_week, logit(np.array(usual.gamma_season))]
     )
     evaluate = in_batches(model := VARIANTS[job.priors], centres, data, noise_size(evidence, weeks), keep, job)
-    points, states, diagnostics, anchor = sample(model, Problem(evaluate, len(games), centres), job)
-    log_precisions = points[:, :1] + np.pad(points[:, 1:-2], [(0, 0), (1, 0)])
+    points, states, diagnostics, anchor = sample(model, Problem(evaluate, len(games) * is_published, centres), job)
     homes = states[:, :teams].astype(float)
     parameters = {
         "home_advantage": homes.mean(axis=1),
         "gamma_week": points[:, -2],
         "gamma_season": points[:, -1],
-        **dict(zip(SIGMAS, np.exp(-log_precisions.T / 2), strict=False)),
+        **dict(zip(SIGMAS, np.exp(-np.array(_log_precisions(points.T)) / 2), strict=False)),
         "home_advantages": homes,
     }
     paths = {"strengths": states[:, teams:].reshape(len(states), weeks, teams)}

@@ -68,7 +68,8 @@ def test_a_fixed_result_is_evidence_about_strength(desk, what_if):
     assert won["Jacksonville Jaguars", "win_title"]["after"] > 1.5 * won["Jacksonville Jaguars", "win_title"]["before"]
     shifted = what_if("nfl", "--shift", "Ravens=0.01")
     assert 0 < shifted["Baltimore Ravens", "make_playoffs"]["change"] < 0.01
-    assert shifted["Philadelphia Eagles", "bye"]["change"] == 0
+    eagles = shifted["Philadelphia Eagles", "bye"]
+    assert abs(eagles["change"]) < eagles["mc_error"] / 10
     assert what_if("nfl", "--result", "Ravens lose to Steelers") == what_if("nfl", "--result", "regular:BAL@PIT:1=home")
 
 

@@ -42,7 +42,7 @@ def test_a_season_beside_the_market_and_fivethirtyeight(data, nfl, seedline):
     scored = {(row["subject"], row["rival"], row["metric"]): row for row in rows}
 
     sql = """SELECT count(*), avg(loss) FROM (
-        SELECT arg_max(-ln(if(home_score > away_score = (p.home = g.home), p_home, p_away) / (p_home + p_away)),
+        SELECT arg_max(-ln(if((home_score > away_score) = (p.home = g.home), p_home, p_away) / (p_home + p_away)),
             as_of) AS loss
         FROM games g JOIN game_probabilities p ON p.as_of < g.date AND p.season = g.season
             AND (p.game_id = g.game_id OR (g.date = '2018-02-04' AND p.as_of = '2018-01-29'))

@@ -48,5 +48,5 @@ def test_one_stray_book_does_not_move_the_consensus():
 
 def test_a_book_that_skips_a_game_shifts_no_price():
     home = np.array([0.1, 0.5, 0.9, 0.2, 0.8])
-    fair = consensus(np.array([0, 1, 2, 0, 2]), np.column_stack([home, np.nan * home, 1 - home]), 4)
+    fair = odds.consensus(np.array([0, 1, 2, 0, 2]), np.column_stack([home, np.nan * home, 1 - home]), 4)
     np.testing.assert_allclose(fair[:, 0], [0.15, 0.5, 0.85, np.nan])

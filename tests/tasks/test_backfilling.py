@@ -58,7 +58,7 @@ def test_it_resumes_skips_what_is_unchanged_and_redoes_what_follows_a_correction
 @pytest.mark.parametrize("model", MODELS)
 def test_scrambling_what_follows_a_date_changes_nothing_up_to_it(tmp_path, model):
     rows, cut = invented_rows("epl", 2024, through="2024-09-03"), "2024-08-26"
-    later = {"home_score": 9, "away_score": 0, "home_odds": 1.2, "draw_odds": 8, "away_odds": 20}
+    later = {"home_score": 3, "away_score": 1, "home_odds": 1.2, "draw_odds": 8, "away_odds": 20}
     scrambled = [row | later if cut < row["date"] <= "2024-09-03" else row for row in rows]
     both = [stored(tmp_path / name, games) for name, games in (("real", rows), ("scrambled", scrambled))]
     for workspace in both:

@@ -106,7 +106,7 @@ def test_scores_and_odds_merge_in_either_order_and_conflicts_are_named(data, his
         assert workspace.warehouse.reader().manifest == before
         done = seedline("import", *second, "--format", "json", warehouse=tmp_path / name)
         assert planned.rows == done.rows
-        assert (done.rows[0]["added"], done.rows[0]["conflicts"]) == (0, 1)
+        assert (done.rows[0]["games"], done.rows[0]["conflicts"]) == (1355, 1)
         assert "New York Rangers 3 at Buffalo Sabres 2" in done.err
         assert query(workspace, sql) == query(history, sql)
     seedline("import", *odds, "--undo", warehouse=tmp_path / "other")
@@ -142,7 +142,7 @@ def test_a_download_that_was_saved_again_in_another_locale(data, workspace, tmp_
 
 
 def test_a_workbook_saved_as_csv_needs_its_season_and_its_order(data, workspace, tmp_path):
-    rows = pd.read_excel(path := data / "raw/sbro/nfl odds 2018-19.xlsx")
+    rows = pd.read_excel(path := data / "raw/sbro/nfl odds 2018-19.xlsx", engine="openpyxl")
     rows.to_csv(copy := tmp_path / "lines.csv", index=False, sep=";", decimal=",")
     with pytest.raises(SeedlineError, match="Give --season"):
         read_games(copy, workspace.league, Options())
