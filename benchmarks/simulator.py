@@ -1,4 +1,4 @@
-"""Whole unplayed seasons per CPU second, with all tiebreaks, playoffs and the draft, beside sportsdataverse's."""
+"""Whole unplayed seasons per CPU second under `blend`, with all tiebreaks, playoffs and the draft, beside sportsdataverse's."""
 
 import sys
 import time
@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import SEEDLINE, arguments, print_row, scratch, timed
+from seedline.models.circumstances import EFFECTS
 from seedline.models.forecast import Situation
+from seedline.models.inference.blend import parameters_at, usual_values
+from seedline.models.inference.daily import PARAMETERS
 from seedline.models.leagues import LEAGUES
-from seedline.models.outlook import Outlook
-from seedline.models.scoring import outcomes
+from seedline.models.outlook import outlook_from
 from seedline.models.simulation import simulate
 from seedline.models.snapshot import known_on
 from seedline.tasks.compute import cache_kernels
@@ -29,11 +31,12 @@ def run(workspace: Workspace, name: str, seasons: int, threads: int = 1) -> tupl
     season = load_season(workspace, league := LEAGUES[name], YEARS[name])
     situation = Situation(known_on(season, season.games.day[0].item() - timedelta(days=1)))
     strengths = np.random.default_rng(0).normal(0, SPREADS.get(name, 0.55), (DRAWS, len(season.teams)))
-    constants = (np.full(DRAWS, value) for value in (league.drift.gamma_week, league.drift.sigma_week))
-    outlook, times = Outlook(strengths, np.full(strengths.shape, 0.2), *constants, outcomes(league.scoring)), []
+    usual = dict(zip(PARAMETERS, parameters_at(usual_values(league.drift)[None])[0], strict=True))
+    draws = {name: np.full(DRAWS, value) for name, value in (usual | dict.fromkeys(EFFECTS, 0.1)).items()}
+    outlook, times = outlook_from(draws | {"strengths": strengths, "forms": strengths / 5}, situation.snapshot), []
     for random_seed in range(3):
         cpu, wall = time.process_time(), time.perf_counter()
-        games = simulate(situation.snapshot, situation.upcoming, outlook, seasons, random_seed, threads).games
+        games = simulate(situation, outlook, seasons, random_seed, threads).games
         times.append((time.process_time() - cpu, time.perf_counter() - wall))
     return *np.median(times, axis=0), games
 

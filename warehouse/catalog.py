@@ -19,7 +19,7 @@ from seedline.warehouse.tables import TABLES
 from seedline.warehouse.views import NEWEST_SEASONS, VIEWS
 
 CATALOG = "warehouse.duckdb"
-_SQL_TYPES = {
+SQL_TYPES = {
     pa.string(): "VARCHAR",
     pa.int32(): "INTEGER",
     pa.int64(): "BIGINT",
@@ -60,7 +60,7 @@ def _select(table: Table, root: Path, manifest: Manifest, only: set[str] | None 
     paths = [_literal(glob.escape(str(root / path))) for partition, path in files if only is None or partition in only]
     if paths:
         return f"SELECT * FROM read_parquet([{', '.join(paths)}], hive_partitioning = false)"
-    nothing = (f'CAST(NULL AS {_SQL_TYPES[column.type]}) AS "{column.name}"' for column in table.columns)
+    nothing = (f'CAST(NULL AS {SQL_TYPES[column.type]}) AS "{column.name}"' for column in table.columns)
     return f"SELECT {', '.join(nothing)} WHERE false"
 
 
