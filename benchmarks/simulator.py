@@ -1,4 +1,4 @@
-"""Whole unplayed seasons per CPU second under `blend`, with all tiebreaks, playoffs and the draft, beside sportsdataverse's."""
+"""Unplayed seasons per CPU second under `blend`, with tiebreaks, playoffs and the draft, beside sportsdataverse."""
 
 import sys
 import time

@@ -45,6 +45,6 @@ def weeks(text: str) -> range:
 def columns(texts: list[str]) -> dict[str, str]:
     pairs = [text.partition("=") for text in texts]
     named = {ours.strip(): theirs.strip() for ours, _, theirs in pairs}
-    if len(named) < len(pairs) or not all(ours and theirs for ours, theirs in named.items()):
+    if len(named) < len(pairs) or not all(ours and equals for ours, equals, _ in pairs):
         raise SeedlineError("Write each --column once, as OURS=THEIRS: for example --column home_score=HG.")
     return named

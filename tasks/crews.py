@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from seedline.models.errors import SeedlineError
+from seedline.tasks.console import tell
 from seedline.tasks.settings import Settings
 
 Result = TypeVar("Result")
@@ -91,7 +92,9 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
     except (OSError, ValueError) as error:
         raise SeedlineError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
+        if not (size := sum(client.nthreads().values())):
+            tell(f"The cluster at {address} has no workers yet. The backfill waits for some.")
         try:
-            yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 2)
+            yield client.get_executor(pure=False), max(size, 2)
         except KilledWorker:
             raise SeedlineError(f"The cluster's workers kept dying, perhaps for lack of memory. {_GO_ON}") from None

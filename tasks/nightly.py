@@ -110,8 +110,8 @@ class Night:
     def record(self, commit: Commit) -> None:
         if self.forecasts:
             self.forecasts.write(commit, for_the_record=True)
-        # It is this league's turn, so any other of its runs that still counts as running is dead.
-        for row in commit.read(RUNS, league=self.league.name, status="running").to_pylist():
+        # It is this league's turn, so any other refresh or fetch that still counts as running is dead.
+        for row in commit.read(RUNS, league=self.league.name, flow=["refresh", "fetch"], status="running").to_pylist():
             killed = row | {"status": "failed", "outcome": "not published", "error": "The run was killed."}
             commit.replace(RUNS, RUNS.from_dicts([killed]), run_id=row["run_id"])
         self.run.record(commit, " ".join(self.intake.covered + self.faults) or None, self.status, self.outcome)

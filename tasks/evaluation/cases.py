@@ -90,7 +90,7 @@ class Cases:
         """For each forecast of a team's final wins or points, the chance that it gave to less, and to just that."""
         stored = self._in_season(tables.RECORD_PROBABILITIES)
         table = self.final.standings.table if self.final else {"points": [], "wins": []}
-        final = stored.team.map(dict(zip(self.names, table[self.season.rules.counts], strict=False)))
+        final = stored.team.map(dict(zip(self.names, table[self.season.rules.counts], strict=False))).astype(float)
         stored = stored.assign(
             below=stored.probability * (stored.total < final), at=stored.probability * (stored.total == final)
         )

@@ -16,6 +16,7 @@ from seedline.tasks.readers.sheets import MissingColumnsError, Sheet, column_key
 from seedline.tasks.readers.years import with_years
 
 MOST_FAULTS = 10
+_TELLING_SPREADS = 20
 _SYNONYMS = {"hometeam": "home", "awayteam": "away"}
 
 
@@ -23,7 +24,7 @@ class Options(NamedTuple):
     league: str | None = None
     season: int | None = None
     date_order: cells.DateOrder | None = None
-    columns: Mapping[str, str] = {}  # ours, and the file's heading for it
+    columns: Mapping[str, str] = {}  # ours, and the file's heading for it; with none, it is not read
 
 
 class GamesFile(NamedTuple):
@@ -69,6 +70,7 @@ def read_games(path: Path, find_league: Callable[[str], League], options: Option
         raise SeedlineError(f"{path} has no game to import. Left out: {reasons}.")
     notes += [f"games left out: {reasons}."] if left_out else []
     notes += [f"impossible values were left out: {some(reader.defects, 5)}."] if reader.defects else []
+    _check_spreads(path, [row for row in rows if row["spread"] and find_league(row["league"]).log_odds_per_point])
     # People mark overtime, and leave regulation blank.
     if any(row["decided"] for row in rows):
         for game in rows:
@@ -78,18 +80,31 @@ def read_games(path: Path, find_league: Callable[[str], League], options: Option
     return GamesFile(path, f"{path.name}#{digest}", layout, rows, notes)
 
 
+def _check_spreads(path: Path, rows: list[Row]) -> None:
+    """Some sites give the favourite's spread with no sign, and some the reverse of a handicap."""
+    agree = [(row["spread"] < 0) == (row["home_ml"] < row["away_ml"]) for row in rows if row["home_ml"]]
+    is_reversed = len(agree) >= _TELLING_SPREADS and sum(agree) < 0.8 * len(agree)
+    hosts = {row["home_id"] for row in rows}
+    if is_reversed or (len(hosts) >= _TELLING_SPREADS and len({row["spread"] < 0 for row in rows}) == 1):
+        raise SeedlineError(
+            f"The spreads of {path} {'contradict its moneylines' if is_reversed else 'all have one sign'}. A spread is "
+            "the home team's handicap, negative if it is favoured. Mend them, or leave them out with `--column spread=`."
+        )
+
+
 def _recognised(path: Path, columns: Mapping[str, str]) -> tuple[Sheet, Layout]:
     for ours in columns:
         if column_key(ours) not in plain.COLUMNS:
             known = plain.COLUMNS.values()
             raise SeedlineError(f"--column {ours} is none of ours{suggestion(ours, known)}: {', '.join(known)}.")
-    renamed = {column_key(theirs): column_key(ours) for ours, theirs in columns.items()}
-    if len(renamed) < len(columns) or len(set(renamed.values())) < len(columns):
+    taken = set(map(column_key, columns))
+    renamed = {column_key(theirs): column_key(ours) for ours, theirs in columns.items() if theirs}
+    if len(renamed) < sum(map(bool, columns.values())) or len(taken) < len(columns):
         raise SeedlineError("Each --column needs a name of ours and a heading of its own.")
 
     def name_of(heading: str) -> str:
         name = _SYNONYMS.get(key := column_key(heading), key)
-        return renamed.get(key, "" if name in renamed.values() else name)
+        return renamed.get(key, "" if name in taken else name)
 
     layouts = [plain.LAYOUT] if columns else LAYOUTS
     try:

@@ -21,7 +21,7 @@ def epl(seedline, tmp_path):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_forecast_matchup_and_export_agree_and_know_nothing_later(epl, seedline, workspace, tmp_path, model):
+def test_the_commands_agree_and_know_nothing_later(epl, seedline, workspace, tmp_path, model):
     rows = seedline("forecast", "epl", *DAY, "--model", model, *FEW, *JSON).rows
     assert sum(row["relegated"] for row in rows) == pytest.approx(3)
     assert sum(row["strength"] for row in rows) == pytest.approx(0, abs=1e-4)
@@ -33,6 +33,18 @@ def test_forecast_matchup_and_export_agree_and_know_nothing_later(epl, seedline,
     assert "Is the stronger" in seedline("matchup", "epl", home, away, "--best-of", 3).out
     scored = query(workspace, "SELECT count(attack_per_game), avg(home_advantage_per_game) FROM strengths")[0]
     assert scored == (20 * (not MODELS[model].reads_odds), pytest.approx(0.22, abs=0.15))
+
+    assert seedline("report", "--out", tmp_path / "site").status == 0
+    assert f">{model}</a>" in (tmp_path / "site/epl/model.html").read_text()
+    odds = seedline("what-if", "epl", "--result", f"{home} beat {away}", "--shift", f"{home}=0.2", *FEW, *JSON).rows
+    assert (
+        sum(
+            row["change"] * {"win_title": 1, "champions_league": 1, "relegated": -1}.get(row["event"], 0)
+            for row in odds
+            if row["team"] == home
+        )
+        > 0
+    )
 
     assert seedline("export", "epl", "--out", tmp_path / "fit.nc").status == 0
     with warnings.catch_warnings(action="ignore"):

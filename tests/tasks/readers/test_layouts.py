@@ -152,3 +152,18 @@ def test_a_workbook_saved_as_csv_needs_its_season_and_its_order(data, workspace,
     rows.sort_values("Team").to_csv(copy, index=False)
     with pytest.raises(SeedlineError, match="Was the sheet sorted"):
         read_games(copy, workspace.league, Options(season=2018))
+
+
+def test_another_sites_table_loads_by_its_headings_and_its_unsigned_spreads_are_caught(data, workspace):
+    columns = {"home_score": "score_home", "away_score": "score_away", "season": ""}
+    columns |= {"home_ml": "moneyline_home", "away_ml": "moneyline_away"}
+    path = data / "raw/kaggle/nba_2008-2025.excerpt.csv"
+    with pytest.raises(SeedlineError, match="contradict its moneylines"):
+        read_games(path, workspace.league, Options("nba", columns=columns))
+    first = read_games(path, workspace.league, Options("nba", columns=columns | {"spread": ""})).rows[0]
+    assert (first["season"], first["home"], first["home_score"], first["spread"]) == (
+        2017,
+        "Cleveland Cavaliers",
+        102,
+        None,
+    )
