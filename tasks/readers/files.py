@@ -88,7 +88,7 @@ def _check_spreads(path: Path, rows: list[Row]) -> None:
     if is_reversed or (len(hosts) >= _TELLING_SPREADS and len({row["spread"] < 0 for row in rows}) == 1):
         raise SeedlineError(
             f"The spreads of {path} {'contradict its moneylines' if is_reversed else 'all have one sign'}. A spread is "
-            "the home team's handicap, negative if it is favoured. Mend them, or leave them out with `--column spread=`."
+            "the home team's handicap, negative if it is favoured. Mend them, or skip them with `--column spread=`."
         )
 
 

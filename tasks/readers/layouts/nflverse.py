@@ -2,7 +2,7 @@
 
 from seedline.tasks.readers import cells
 from seedline.tasks.readers.layout import Hints, Layout, Record, Records
-from seedline.tasks.readers.sheets import Sheet
+from seedline.tasks.readers.sheets import Sheet, column_key
 
 _SAME = {"season": "season", "date": "gameday", "week": "week", "home": "home", "away": "away", "total": "totalline"}
 _SAME |= {f"{side}_score": f"{side}score" for side in ("home", "away")}
@@ -13,7 +13,7 @@ def _record(row: Record) -> Record:
     favoured_by = cells.read("spread_line", row.get("spreadline", ""), cells.handicap)
     return {ours: row.get(theirs, "") for ours, theirs in _SAME.items()} | {
         "league": "nfl",
-        "stage": "regular" if row["gametype"].upper() == "REG" else "playoff",
+        "stage": "playoff" if column_key(row["gametype"]) in ("wc", "div", "con", "sb") else row["gametype"],
         "decided": {True: "OT", False: "REG"}.get(cells.read("overtime", row.get("overtime", ""), cells.yes), ""),
         "neutral": {"neutral": "1", "home": "0"}.get(row.get("location", "").lower(), ""),
         "spread": "" if favoured_by is None else str(0 - favoured_by),

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from seedline.tasks.readers import cells
 from seedline.tasks.readers.layout import UNMARKED, Hints, Layout, Record, Records
-from seedline.tasks.readers.sheets import Sheet
+from seedline.tasks.readers.sheets import Sheet, column_key
 
 _ABROAD = re.compile(r"\b(SE|FI|CZ|DE|AT|CH|GB|UK|JP|AU|CN|SK)\)", re.I)
 _CUP = re.compile(r"nba cup|in-season tournament", re.I)
@@ -16,11 +16,23 @@ _SECOND_HOMES = ("moody center", "alamodome")  # San Antonio's
 def _games(sheet: Sheet, league: str, away: str, home: str) -> Records:
     """Each score follows its team, and the mark for overtime is in a column with no heading of its own."""
     at_away, at_home, records = sheet.header.index(away), sheet.header.index(home), []
+    if not {*sheet.header[at_away + 1 : at_away + 2], *sheet.header[at_home + 1 : at_home + 2]} <= {
+        "g",
+        "g1",
+        "pts",
+        "pts1",
+    }:
+        raise ValueError("each team's column must be followed by its score, as on the site")
+    marks = [
+        at for at, name in enumerate(sheet.header) if at > at_home and re.fullmatch(r"(unnamed|x)?\d*|ot|otso", name)
+    ]
     for (line, named), (_, row) in zip(sheet.records(), sheet.rows, strict=True):
-        row = row + [""] * (at_home + 4 - len(row))
+        row = row + [""] * (len(sheet.header) + 1 - len(row))
         if not (row[at_home] or row[at_away]):
             continue  # the word Playoffs, between the stages
-        extra = next((cell for cell in row[at_home + 2 : at_home + 4] if re.fullmatch(r"\d*OT|SO", cell, re.I)), "REG")
+        extra = next(
+            (row[at] for at in marks if column_key(row[at]) not in ("boxscore", "preview", *cells.BLANKS)), "REG"
+        )
         notes = named.get("notes", "")
         game = {"league": league, "date": named["date"], "away": row[at_away], "home": row[at_home], "decided": extra}
         game |= {"away_score": row[at_away + 1], "home_score": row[at_home + 1], "notes": notes}
