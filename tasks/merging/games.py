@@ -77,7 +77,7 @@ class Merge:
         def precedence(row: Row) -> tuple:
             source, is_played = self.sources[row["source"]], row["status"] == "played"
             said_at = row["changed_at"] or source["imported_at"]
-            trust = 0 if not is_played else 1 if source["is_odds_archive"] else 2 if source["feed"] else 3
+            trust = 0 if not is_played else 1 if source.get("is_odds_archive") else 2 if source["feed"] else 3
             return trust, said_at, row["source"], row["date"]
 
         return Game(sorted(rows, key=precedence, reverse=True))

@@ -93,7 +93,7 @@ def test_dates_that_fail_are_named_and_the_rest_are_published(api, seedline, tmp
     assert "Skipped: No games of epl 2023" in done.stderr
     assert "2024-08-26: The epl 2024 data is stale" in done.stderr
     assert "Traceback" not in done.stderr
-    sql = "SELECT as_of, status FROM fits JOIN runs USING (run_id) ORDER BY 1"
+    sql = "SELECT fits.as_of, status FROM fits JOIN runs USING (run_id) ORDER BY 1"
     assert seedline("sql", sql, "--format", "csv").out.split() == [
         "as_of,status",
         "2024-08-12,failed",

@@ -153,7 +153,7 @@ def test_serve_and_a_work_pool_both_run_on_schedule(replay, tmp_path):
             )
             with subprocess.Popen([prefect, "worker", "start", "--pool", "seedline"], cwd="/", env=remote) as worker:
                 try:
-                    wait_for(lambda: scheduled() == {("nightly", "Asia/Tokyo"), ("nightly-pool", "Asia/Tokyo")}, 300)
+                    wait_for(lambda: scheduled() == {("nightly", "Asia/Tokyo"), ("nightly-pool", "Asia/Tokyo")}, 240)
                 finally:
                     worker.send_signal(signal.SIGINT)
         finally:

@@ -148,7 +148,7 @@ def test_a_workbook_saved_as_csv_needs_its_season_and_its_order(data, workspace,
         read_games(copy, workspace.league, Options())
     read = read_games(copy, workspace.league, Options(season=2018)).rows
     assert read == read_games(path, workspace.league, Options()).rows
-    assert [row["spread"] for row in read[:2]] == [0, -7.5]
+    assert [row["spread"] for row in read[:2]] == [0, 3.5]  # the second has its spread on the visitor's row
     rows.sort_values("Team").to_csv(copy, index=False)
     with pytest.raises(SeedlineError, match="Was the sheet sorted"):
         read_games(copy, workspace.league, Options(season=2018))
