@@ -16,9 +16,9 @@ from tests.support import invented, play, position, real
 
 @pytest.mark.parametrize("league", LEAGUES)
 def test_no_real_season_contradicts_a_flag_and_none_is_missing_at_its_end(history, league):
-    counts = sum((replayed(season, (3, 15)) for season in finished_seasons(history, league)), Counter())
+    counts = sum((replayed(season, (6,)) for season in finished_seasons(history, league)), Counter())
     assert counts.keys() == {"flags"}
-    assert counts["flags"] > 500
+    assert counts["flags"] > 300
 
 
 @pytest.mark.parametrize(

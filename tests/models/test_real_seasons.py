@@ -9,8 +9,9 @@ import pytest
 
 from seedline.models.engine.bracket import play_postseason
 from seedline.models.engine.draft import order_draft
-from seedline.models.engine.packing import pack
+from seedline.models.engine.packing import pack, unpacked
 from seedline.models.engine.seeding import seed_league
+from seedline.models.engine.state import FINISH, FIXTURE
 from seedline.models.forecast import Situation
 from seedline.models.format import Format
 from seedline.models.games import DAY, REGULAR
@@ -77,20 +78,20 @@ def test_real_playoffs_fit_the_bracket_and_its_home_pattern(data, history, leagu
         season = load_season(history, snapshot.league, snapshot.year)
         bracket = Standings(snapshot).bracket()
         assert not bracket.is_open.any(), snapshot.year
-        assert (bracket.finish == bracket.finish.max()).sum() == 1, snapshot.year
+        assert (bracket.facts[FINISH] == bracket.facts[FINISH].max()).sum() == 1, snapshot.year
         postseason = season.games[season.games.stage != REGULAR]
         for day in np.unique(postseason.day)[::3]:
             eve = known_on(season, (day - DAY).item())
             if (eve.postseason_began or eve.games.played.all()) and not Standings(eve).awaits_decider:
-                certain = Situation(eve).postseason_games()
+                certain = Situation(eve).games
                 hosted = postseason[(postseason.day == day) & ~postseason.neutral]
                 assert set(hosted.game_id) <= set(certain.game_id), (snapshot.year, day)
 
 
 def draft_order(snapshot):
-    s = pack(snapshot, Format(snapshot.rules, snapshot.teams))[0]
+    s = unpacked(pack(snapshot, Format(snapshot.rules, snapshot.teams))[0])
     seed_league(s)
-    play_postseason(s)
+    play_postseason(s, np.zeros(0, FIXTURE))
     return [snapshot.teams[team].name for team in s.order[: order_draft(s)]]
 
 

@@ -66,7 +66,7 @@ def test_simulated_seasons_have_the_tabulated_odds(league):
     }
     draws |= {"level_shift": 0.5 * same, "sigma_week": 0.15 * unit * same, "sigma_pace_week": 0.1 * unit * same}
     outlook, games = outlook_from(draws, snapshot), Situation(snapshot).upcoming
-    results = simulate(snapshot, games, outlook, seasons, 0).results / seasons
+    results = simulate(Situation(snapshot), outlook, seasons, 0).results / seasons
 
     chances, played = outlook.game_chances(games), snapshot.games[snapshot.games.played]
     np.subtract.at(results, (np.column_stack([played.home, played.away]), played.results), 1)

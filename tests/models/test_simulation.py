@@ -152,18 +152,18 @@ def test_game_probabilities_agree_with_drifting_simulations():
     chances, expected = outlook.game_chances(upcoming), np.zeros(20)
     np.add.at(expected, upcoming.home, chances[:, 0] + chances[:, 1] / 2)
     np.add.at(expected, upcoming.away, chances[:, 2] + chances[:, 1] / 2)
-    results = simulate(snapshot, upcoming, outlook, 40_000, 0).results / 40_000
+    results = simulate(Situation(snapshot), outlook, 40_000, 0).results / 40_000
     # Over 38 games: four standard errors are 0.1, and the Normal-logistic approximation adds a little.
     np.testing.assert_allclose(results[:, 0] + results[:, 3] / 2, expected, atol=0.15)
 
 
 def test_a_posted_line_prices_its_game():
     snapshot = eve_of(season_of("epl", 2024, "a v b", "b v a", clubs=2, games=2, seeds=(Tier(best=2),), places={}))
-    upcoming = Situation(snapshot).upcoming
+    upcoming = (situation := Situation(snapshot)).upcoming
     upcoming.fair[:] = [[0.1, 0.2, 0.7], [0.7, 0.2, 0.1]]
     outlook = fixed_outlook(snapshot, [3.0, -3.0])
     np.testing.assert_allclose(outlook.game_chances(upcoming), upcoming.fair)
-    assert_share(simulate(snapshot, upcoming, outlook, 20_000, 0).results[0, [0, 3, 4]], 40_000, [0.1, 0.2, 0.7])
+    assert_share(simulate(situation, outlook, 20_000, 0).results[0, [0, 3, 4]], 40_000, [0.1, 0.2, 0.7])
 
 
 def test_a_series_in_progress_goes_on_from_its_score_and_venue(history):

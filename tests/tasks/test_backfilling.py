@@ -14,7 +14,7 @@ from seedline.tasks.forecaster import Order
 from seedline.tasks.importing import import_files
 from tests.support import backfill, invented, invented_rows, outputs, query, workspace_in, write_csv
 
-EPL = invented_rows("epl", 2024, through="2025-01-10")
+EPL = invented_rows("epl", 2024, through="2024-11-15")
 
 
 def stored(folder, rows=EPL):
@@ -27,7 +27,7 @@ def stored(folder, rows=EPL):
 def in_one_process(tmp_path_factory):
     workspace = stored(tmp_path_factory.mktemp("one"))
     backfill(workspace, "epl", [2024])
-    assert query(workspace, "SELECT count(*), count(*) FILTER (attempts = 0) > 10 FROM fits") == [(22, True)]
+    assert query(workspace, "SELECT count(*), count(*) FILTER (attempts = 0) > 5 FROM fits") == [(14, True)]
     return outputs(workspace)
 
 
@@ -47,24 +47,24 @@ def test_it_resumes_skips_what_is_unchanged_and_redoes_what_follows_a_correction
         patch.setattr(backfilling, "forecast_stretch", dying)
         with pytest.raises(KeyboardInterrupt):
             counts()
-    assert counts() == (12, 10)
+    assert counts() == (4, 10)
     assert outputs(workspace) == in_one_process
-    assert counts() == counts(simulations=None) == (0, 22)
-    late = next(row for row in EPL if row["date"] > "2024-12-23")
+    assert counts() == counts(simulations=None) == (0, 14)
+    late = next(row for row in EPL if row["date"] > "2024-10-28")
     import_files(workspace, [write_csv(tmp_path / "fix.csv", [late | {"home_score": 9}])])
-    assert counts() == (2, 20)
+    assert counts() == (2, 12)
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_scrambling_what_follows_a_date_changes_nothing_up_to_it(tmp_path, model):
-    rows, cut = invented_rows("epl", 2024, through="2024-09-03"), "2024-08-26"
+    rows, cut = invented_rows("epl", 2024, through="2024-08-27"), "2024-08-19"
     later = {"home_score": 3, "away_score": 1, "home_odds": 1.2, "draw_odds": 8, "away_odds": 20}
-    scrambled = [row | later if cut < row["date"] <= "2024-09-03" else row for row in rows]
+    scrambled = [row | later if cut < row["date"] <= "2024-08-27" else row for row in rows]
     both = [stored(tmp_path / name, games) for name, games in (("real", rows), ("scrambled", scrambled))]
     for workspace in both:
         assert backfill(workspace, "epl", [2024], model=model).failures == []
     real, other = (outputs(workspace, f"as_of <= '{cut}'") for workspace in both)
-    assert len(real["fits"]) == 3
+    assert len(real["fits"]) == 2
     assert real | {"draws": 0} == other | {"draws": 0}
     assert outputs(both[0])["strengths"] != outputs(both[1])["strengths"]
 

@@ -5,7 +5,7 @@ import numpy as np
 import numpyro
 from numpyro.diagnostics import effective_sample_size
 from numpyro.distributions import LogNormal, Normal, Poisson, Uniform
-from scipy.linalg import block_diag
+from scipy.linalg import block_diag, solve_triangular
 
 from seedline.models.inference import score_priors as priors
 
@@ -27,6 +27,31 @@ def dense(week, home, away, effects, teams, persistence, step, mean, effect):
     carry = np.linalg.inv(states - np.diag(persistence[teams:], -teams))
     design = np.hstack([effects, states[week * teams + home] - states[week * teams + away]])
     return np.r_[np.zeros(count), carry @ mean], block_diag(np.diag(1 / effect), carry / step @ carry.T), design
+
+
+def dense_posterior(week, home, away, y, teams, weeks, proposals=40_000, draws=1500):
+    """`market-basic`'s precisions, gamma_week, home advantage and centred strengths, resampled from a wide box."""
+    random, hosted = np.random.default_rng(0), np.ones((len(y), 1))
+    points = np.exp(random.uniform(np.log([25, 10, 8, 0.5]), np.log([1000, 1000, 150, 1.3]), (proposals, 4)))
+    sides = np.eye(teams)[home] - np.eye(teams)[away]
+    shared, lag = sides @ sides.T, np.arange(weeks)[:, None] - np.arange(weeks)
+    log_weights = np.log(points).sum(axis=1)  # the priors are flat in the values, and the box in their logs
+    for index, (game, step, first, gamma) in enumerate(points):
+        carry = np.tril(gamma ** np.abs(lag))
+        by_week = carry / np.r_[first, [step] * (weeks - 1)] @ carry.T
+        root = np.linalg.cholesky(by_week[week][:, week] * shared + 100**2 + np.eye(len(y)) / game)
+        log_weights[index] -= np.log(root.diagonal()).sum() + (solve_triangular(root, y, lower=True) ** 2).sum() / 2
+    running, rows = np.exp(log_weights - log_weights.max()).cumsum(), []
+    for point in points[running.searchsorted((np.arange(draws) + 0.5) * running[-1] / draws)]:
+        game, step, first, gamma = point
+        steps = np.repeat([first] + [step] * (weeks - 1), teams)
+        _, prior, design = dense(week, home, away, hosted, teams, 0 * steps + gamma, steps, 0 * steps, np.array([1e-4]))
+        root = np.linalg.cholesky(np.linalg.inv(prior) + game * design.T @ design)
+        half = solve_triangular(root, game * design.T @ y, lower=True) + random.normal(size=len(prior))
+        advantage, *strengths = solve_triangular(root.T, half)
+        strengths = np.reshape(strengths, (weeks, teams))
+        rows.append([*point, advantage, *(strengths - strengths.mean(axis=1, keepdims=True)).ravel()])
+    return np.array(rows)
 
 
 def full_model(week, home, away, y, teams, weeks):

@@ -1,7 +1,6 @@
 import jax
 import numpy as np
 import pytest
-from numpyro.infer import MCMC, NUTS
 
 from seedline.models.errors import MissingDataError, NotConvergedError
 from seedline.models.fit import Diagnostics
@@ -11,7 +10,7 @@ from seedline.models.inference.market_basic import fit
 from seedline.models.leagues import LEAGUES
 from seedline.models.odds import home_edge
 from seedline.models.synthetic import Truth, invent_season
-from tests.models.inference.oracles import assert_same_moments, full_model
+from tests.models.inference.oracles import assert_same_moments, dense_posterior
 from tests.support import after, at_end, eve_of, invented, job, opening_day
 
 
@@ -26,14 +25,10 @@ def quantities(result):
     return np.column_stack([*scales, result.parameters["gamma_week"], result.parameters["home_advantage"]])
 
 
-def test_the_posterior_matches_plain_nuts_on_the_full_model():
+def test_the_posterior_matches_importance_sampling_on_dense_matrices():
+    """Plain NUTS is no oracle here: it misses the funnel in which a game's noise is small."""
     snapshot = after(invented("epl", 2024), 41)
-    ours = fit(snapshot, job(0))
-    with jax.enable_x64(True):
-        plain = MCMC(NUTS(full_model, target_accept_prob=0.9), num_warmup=700, num_samples=4000, progress_bar=False)
-        plain.run(jax.random.key(0), *observed(snapshot), teams=20, weeks=6)
-    sites = [plain.get_samples()[name] for name in ("precisions", "gamma_week", "home_advantage", "centred")]
-    theirs = np.hstack([np.asarray(site).reshape(4000, -1) for site in sites])
+    ours, theirs = fit(snapshot, job(0)), dense_posterior(*observed(snapshot), teams=20, weeks=6)
     mine = np.hstack([quantities(ours), ours.paths["strengths"].reshape(ours.diagnostics.draws, -1)])
     assert_same_moments(mine, ours.diagnostics.min_ess, theirs)
 
@@ -53,15 +48,16 @@ def test_after_one_game_a_team_both_modes_get_their_share():
 
 
 def test_known_parameters_and_strengths_are_recovered():
-    league = LEAGUES["nhl"]
-    season, strengths = invent_season(league, 2024, opening_day(league, 2024), 3)
-    result = fit(at_end(season), job(0))
-    for name, value in (
-        Truth()._asdict() | {"gamma_week": league.drift.gamma_week, "sigma_week": league.drift.sigma_week}
-    ).items():
-        assert abs(result.parameters[name].mean() - value) < 3.5 * result.parameters[name].std(), name
-    low, high = np.quantile(result.paths["strengths"], [0.05, 0.95], axis=0)
-    assert ((low < strengths) & (strengths < high)).mean() == pytest.approx(0.9, abs=0.05)
+    league, covered = LEAGUES["nhl"], []
+    true = Truth()._asdict() | {"gamma_week": league.drift.gamma_week, "sigma_week": league.drift.sigma_week}
+    for random_seed in (3, 4, 5):
+        season, strengths = invent_season(league, 2024, opening_day(league, 2024), random_seed)
+        result = fit(at_end(season), job(0))
+        for name, value in true.items():
+            assert abs(result.parameters[name].mean() - value) < 3.5 * result.parameters[name].std(), name
+        low, high = np.quantile(result.paths["strengths"], [0.05, 0.95], axis=0)
+        covered.append((low < strengths) & (strengths < high))
+    assert np.mean(covered) == pytest.approx(0.9, abs=0.04)
 
 
 def test_importance_weights_mend_a_wrong_emulator(monkeypatch):

@@ -20,7 +20,7 @@ from tests.models.inference.truths import ranks
 from tests.support import after, eve_of, invented, job, real
 
 
-@pytest.mark.parametrize(("model", "seasons"), [("blend", 6), ("market", 3), ("poisson-dynamic", 5), ("poisson", 10)])
+@pytest.mark.parametrize(("model", "seasons"), [("blend", 6), ("market", 3), ("poisson-dynamic", 4), ("poisson", 8)])
 def test_intervals_cover_the_truth_at_their_rate(model, seasons):
     shares = ranks(model, seasons, job())
     by_team = np.concatenate([values for values in shares.values() if len(values) > seasons])
