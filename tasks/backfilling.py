@@ -31,7 +31,7 @@ Made = tuple[list[Forecast], dict[date, str]]
 
 def forecast_stretch(told: dict[str, Any], order: Order, dates: list[date], digest: str) -> Made:
     """A worker's job: the forecasts, and why any date has none."""
-    forecaster, failures = Forecaster(Settings(**dict[str, Any]()).model_copy(update=told), order, STRETCH), {}
+    forecaster, failures = Forecaster(Settings().model_copy(update=told), order, STRETCH), {}
     if _digest(forecaster.settings, order.season, dates[0]) != digest:
         raise SeedlineError("A worker has another version of Seedline. Install the same one on the whole cluster.")
     made: list[Forecast] = []

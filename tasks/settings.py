@@ -41,12 +41,12 @@ class Settings(BaseSettings):
 
     warehouse: Path = Field(default_factory=lambda: data_folder() / "warehouse")
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("seedline"))
-    simulations: int | None = Field(None, ge=1, le=MOST_SIMULATIONS)
-    random_seed: int = Field(0, ge=0, le=MOST_RANDOM_SEED)
+    simulations: int | None = Field(default=None, ge=1, le=MOST_SIMULATIONS)
+    random_seed: int = Field(default=0, ge=0, le=MOST_RANDOM_SEED)
     threads: int = Field(default_factory=lambda: min(os.cpu_count() or 1, 64), ge=1, le=256)
     margin_method: MarginMethod = "proportional"
     models: dict[str, str] = {}  # by league: its default
-    history: int = Field(2, ge=0, le=30)
+    history: int = Field(default=2, ge=0, le=30)
     priors: Priors = "default"
     device: Device = "cpu"
     leagues: Annotated[list[Path], NoDecode] = []
@@ -56,7 +56,7 @@ class Settings(BaseSettings):
     follow: Words = []
     schedule: str = "30 5 * * *"
     time_zone: ZoneInfo = ZoneInfo("America/New_York")
-    notify_block: str | None = Field(None, pattern=r"^[a-z0-9-]+/[a-z0-9-]+$")
+    notify_block: str | None = Field(default=None, pattern=r"^[a-z0-9-]+/[a-z0-9-]+$")
     report: Path | None = None
     now: AwareDatetime | None = None
 
@@ -72,8 +72,8 @@ class Settings(BaseSettings):
     odds_api_key: SecretStr | None = None
     odds_api_regions: str = "us"
     headers: dict[Host, dict[str, SecretStr]] = {}
-    feed_pause: float | None = Field(None, ge=0, le=60)
-    feed_timeout: float = Field(20, gt=0, le=600)
+    feed_pause: float | None = Field(default=None, ge=0, le=60)
+    feed_timeout: float = Field(default=20, gt=0, le=600)
 
     _file: Path | None = None
 
