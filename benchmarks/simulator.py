@@ -17,7 +17,7 @@ from seedline.models.leagues import LEAGUES
 from seedline.models.outlook import outlook_from
 from seedline.models.simulation import simulate
 from seedline.models.snapshot import known_on
-from seedline.tasks.compute import cache_kernels
+from seedline.tasks.compute import cache_kernels, one_blas_thread
 from seedline.tasks.seasons import load_season
 from seedline.tasks.workspace import Workspace
 
@@ -60,6 +60,7 @@ def main() -> None:
         print(f"Peak of `forecast` at a million NFL seasons: {timed(*million).peak_mb:.0f} MB when it also compiles,")
         print(f"and {timed(*million).peak_mb:.0f} MB after that")
         cache_kernels(workspace.settings.cache)
+        one_blas_thread("blend")
         peer, peer_mb = peer_rate(options.peer, options.games, workspace.warehouse.root.parent)
         print(f"sportsdataverse: {peer:.0f} NFL seasons per CPU second, in {peer_mb:.0f} MB")
 

@@ -87,6 +87,11 @@ def _thread_pools(model: str) -> ThreadpoolController:
     return ThreadpoolController()
 
 
+def one_blas_thread(model: str) -> Any:
+    """The matrices are small, so more threads would only spin."""
+    return _thread_pools(model).limit(limits=1)
+
+
 def fit_model(
     settings: Settings, model: str, snapshot: Snapshot, random_seed: int, anchor: Anchor | None = None
 ) -> tuple[Fit, float]:
@@ -97,10 +102,7 @@ def fit_model(
     job = Job(random_seed, settings.priors, anchor, cache_fits(settings.cache), "cuda" if is_gpu else "cpu", is_gpu)
     fit = MODELS[model].load()
     cache_kernels(settings.cache)
-    with (
-        _thread_pools(model).limit(limits=1),
-        jax.default_device(device),
-    ):  # the matrices are tiny, so more threads would only spin
+    with one_blas_thread(model), jax.default_device(device):
         started = time.process_time()
         return fit(snapshot, job), time.process_time() - started
 

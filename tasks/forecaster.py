@@ -13,7 +13,7 @@ from seedline.models.games import Season
 from seedline.models.outlook import outlook_from
 from seedline.models.simulation import simulate
 from seedline.models.snapshot import known_on
-from seedline.tasks.compute import fit_model, input_digest
+from seedline.tasks.compute import fit_model, input_digest, one_blas_thread
 from seedline.tasks.outputs import fit_columns, simulation_columns
 from seedline.tasks.settings import Settings
 from seedline.warehouse.tables import DRAWS, FITS, STANDINGS
@@ -82,7 +82,8 @@ class Forecaster:
         columns = fit_columns(situation, posterior, outlook)
         columns |= {FITS: {name: [value] for name, value in about.items()}, STANDINGS: situation.standings.table}
         if simulations:
-            simulated = simulate(situation, outlook, simulations, random_seed, self.settings.threads)
+            with one_blas_thread(model):
+                simulated = simulate(situation, outlook, simulations, random_seed, self.settings.threads)
             columns |= simulation_columns(situation, simulated)
         stamp = {"league": season.league.name, "season": season.year, "model": model, "as_of": as_of}
         rows = {
