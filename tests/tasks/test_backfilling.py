@@ -57,9 +57,9 @@ def test_it_resumes_skips_what_is_unchanged_and_redoes_what_follows_a_correction
 
 @pytest.mark.parametrize("model", MODELS)
 def test_scrambling_what_follows_a_date_changes_nothing_up_to_it(tmp_path, model):
-    rows, cut = invented_rows("epl", 2024, through="2024-08-27"), "2024-08-19"
+    rows, cut = invented_rows("epl", 2024, through="2024-08-31"), "2024-08-19"
     later = {"home_score": 3, "away_score": 1, "home_odds": 1.2, "draw_odds": 8, "away_odds": 20}
-    scrambled = [row | later if cut < row["date"] <= "2024-08-27" else row for row in rows]
+    scrambled = [row | later if cut < row["date"] <= "2024-08-31" else row for row in rows]
     both = [stored(tmp_path / name, games) for name, games in (("real", rows), ("scrambled", scrambled))]
     for workspace in both:
         assert backfill(workspace, "epl", [2024], model=model).failures == []
